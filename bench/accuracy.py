@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bench.fact_cases import SAM, Case, own_cases, read_cases
 from pipeline.checks.facts import FactChecker
-from pipeline.checks.local_models import LocalModels
+from pipeline.checks.local.models import LocalModels
 
 
 def report(name: str, cases: list[Case], checker: FactChecker) -> float:

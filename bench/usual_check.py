@@ -1,7 +1,7 @@
 """The usual way to check a draft, as the benchmarks' baseline. Needs sentence-transformers."""
 
-from pipeline.checks.model_files import ENTAILMENT_REPO
-from pipeline.sentences import split_sentences
+from pipeline.checks.local.files import ENTAILMENT_REPO
+from pipeline.text.sentences import split_sentences
 
 CONTRADICTION = 0
 

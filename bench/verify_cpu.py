@@ -9,8 +9,8 @@ from pathlib import Path
 from bench.fact_cases import SAM, Case, own_cases
 from bench.usual_check import UsualCheck
 from pipeline.checks.facts import FactChecker
-from pipeline.checks.local_models import LocalModels
-from pipeline.sentences import split_sentences
+from pipeline.checks.local.models import LocalModels
+from pipeline.text.sentences import split_sentences
 
 _WARM_UP = 3
 

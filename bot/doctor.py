@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from adapters.mail.mailer import build_mailer
 from adapters.ports import Channel, ChannelError
-from bot.conversation.situation import Policy
+from bot.domain.situation import Policy
 from bot.runtime.engine import Engine
 from bot.runtime.services import Services
 from bot.settings import Settings
@@ -16,13 +16,13 @@ from bot.store import memory
 from bot.store.database import Database
 from bot.store.opening import open_database
 from bot.wiring import slack_channel, teams_channel
-from pipeline.checks.local_models import LocalModels
-from pipeline.choose import load_weights
+from pipeline.checks.local.models import LocalModels
 from pipeline.errors import UserError
 from pipeline.models.probe import probe_models
 from pipeline.models.roles import build_models
 from pipeline.models.settings import ModelSettings
 from pipeline.style.guide import load_style
+from pipeline.style.scores import load_weights
 
 PATIENCE_SECONDS = 45
 

@@ -11,7 +11,7 @@ from adapters.mail.mailer import build_mailer
 from adapters.ports import Channel
 from adapters.slack.settings import SlackSettings
 from adapters.teams.settings import TeamsSettings
-from bot.conversation.situation import Policy
+from bot.domain.situation import Policy
 from bot.runtime.app import App
 from bot.runtime.drafting import Drafting
 from bot.runtime.engine import Engine

@@ -7,23 +7,23 @@ from dataclasses import dataclass
 
 from pipeline.author import Author
 from pipeline.checks.facts import FactChecker
-from pipeline.checks.local_models import LocalModels
-from pipeline.choose import Weights, load_weights
+from pipeline.checks.local.models import LocalModels
 from pipeline.errors import UserError
 from pipeline.findings import FactReport
+from pipeline.flow.dispatch import take_step
+from pipeline.flow.outside import check_outside
+from pipeline.flow.warm_up import warm_up_in_background
+from pipeline.job import Job
 from pipeline.models import limiter as fairness
 from pipeline.models.base import ModelError
 from pipeline.models.probe import Probe, probe_models
 from pipeline.models.roles import Models, build_models
 from pipeline.models.settings import ModelSettings
-from pipeline.read.contacts import FindContacts
-from pipeline.rehearsal import rehearse_in_background
-from pipeline.stages.job import Job
-from pipeline.stages.outside import check_outside
+from pipeline.notes.contacts import FindContacts
 from pipeline.steps import Step
 from pipeline.style.guide import Style, load_style
+from pipeline.style.scores import Weights, load_weights
 from pipeline.trace import Tracer
-from pipeline.turns.dispatch import take_step
 from pipeline.work import Turn, Work
 
 log = logging.getLogger(__name__)
@@ -115,7 +115,7 @@ def build_pipeline(
     local = LocalModels()
     if not wait_for_models:
         local.load_in_background()
-        rehearse_in_background(style)
+        warm_up_in_background(style)
     elif models or not drafts_only:
         try:
             local.load()

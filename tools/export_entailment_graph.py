@@ -1,4 +1,4 @@
-"""Writes pipeline/checks/entailment.onnx: nli-deberta-v3-xsmall as a graph without weights.
+"""Writes pipeline/checks/local/entailment.onnx: nli-deberta-v3-xsmall as a graph without weights.
 
     pip install onnx && python tools/export_entailment_graph.py
 
@@ -16,7 +16,7 @@ import onnx
 from huggingface_hub import hf_hub_download
 from onnx import TensorProto, helper, numpy_helper
 
-from pipeline.checks.entailment_weights import (
+from pipeline.checks.local.entailment_weights import (
     HEAD_SIZE,
     HEADS,
     LAYERS,
@@ -25,7 +25,7 @@ from pipeline.checks.entailment_weights import (
     Layout,
     write_weights,
 )
-from pipeline.checks.model_files import ENTAILMENT_REPO
+from pipeline.checks.local.files import ENTAILMENT_REPO
 
 CONSTANTS = {"heads": [-1, HEADS, HEAD_SIZE], "flat": [-1, WIDTH], "0": [0], "1": [1], "2": [2]}
 RUNTIME_OPS = ("DynamicQuantizeMatMul", "Gelu")
@@ -120,5 +120,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         source = Path(hf_hub_download(ENTAILMENT_REPO, "model.safetensors"))
         model = build(write_weights(source, Path(folder)))
-    target = Path(__file__).parents[1] / "pipeline/checks/entailment.onnx"
+    target = Path(__file__).parents[1] / "pipeline/checks/local/entailment.onnx"
     target.write_bytes(model.SerializeToString())

@@ -1,4 +1,4 @@
-"""Writes pipeline/read/cues.json from bench/data/clauses.toml.
+"""Writes pipeline/notes/cues.json from bench/data/clauses.toml.
 
     pip install scikit-learn && python tools/fit_aside_cues.py [--compare]
 
@@ -17,9 +17,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from bench.fact_cases import DATA, own_cases
-from pipeline.checks.local_models import LocalModels
-from pipeline.read import cues
-from pipeline.read.lexicon import has
+from pipeline.checks.local.models import LocalModels
+from pipeline.notes import cues
+from pipeline.notes.lexicon import has
 
 TARGET = Path(cues.__file__).with_name("cues.json")
 REQUESTS = Path(__file__).parents[1] / "tests/pipeline/data"

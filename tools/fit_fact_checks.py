@@ -19,13 +19,13 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from bench.fact_cases import DATA, SAM, Case, own_cases
 from pipeline.checks import verdicts
 from pipeline.checks.comparison import Comparison
-from pipeline.checks.local_models import LocalModels
+from pipeline.checks.local.models import LocalModels
 from pipeline.checks.meaning import suspicions
-from pipeline.checks.notes import notes_in
 from pipeline.checks.pairing import Pairing
+from pipeline.checks.source import notes_in
 from pipeline.checks.texts import Sources, Texts
 from pipeline.checks.verdicts import Suspicion
-from pipeline.sentences import parse_draft, peel_subject
+from pipeline.text.sentences import parse_draft, peel_subject
 
 TARGET = Path(verdicts.__file__).with_name("fitted.json")
 # For each fault: the kinds of case that show it, and the signal that picks out the faulty clause.

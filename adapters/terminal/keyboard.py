@@ -18,8 +18,8 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.styles import Style
 
 from adapters.cards import Input
-from pipeline.files import decode_text
 from pipeline.limits import MAX_FILE_BYTES
+from pipeline.text.decode import decode_text
 
 COMMAND = re.compile(r"/([\w-]+)(?:[ \t]+(.*))?")
 FENCE = '"""'

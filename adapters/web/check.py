@@ -13,7 +13,7 @@ from pipeline.errors import UserError
 from pipeline.findings import FactReport
 from pipeline.limits import MAX_CHARACTERS
 from pipeline.run import Pipeline
-from pipeline.sentences import parse_draft, peel_subject
+from pipeline.text.sentences import parse_draft, peel_subject
 
 
 async def check_form(pipeline: Pipeline, form: Form, person: Person) -> tuple[FactReport, Receipts]:

@@ -10,8 +10,8 @@ from adapters.cards import Diff
 from adapters.diff import word_diff
 from adapters.web.workbench import as_text
 from pipeline.draft import Draft
+from pipeline.text.plural import count
 from pipeline.trace import Span
-from pipeline.wording import count
 
 WRITING = ("write", "revise")
 BOOKKEEPING = ("first_read",)  # a second copy of the request, kept for redrafts

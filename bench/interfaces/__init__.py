@@ -20,7 +20,7 @@ from aiohttp import ClientSession
 
 from bench.interfaces.notes import Case, new_case
 from bench.interfaces.walks import run_command, until, walk_chat, walk_commands, walk_web
-from pipeline.checks.local_models import LocalModels
+from pipeline.checks.local.models import LocalModels
 from tests.drivers.base import User
 from tests.drivers.slack import SlackDriver
 from tests.drivers.teams import TeamsDriver

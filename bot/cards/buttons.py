@@ -3,7 +3,7 @@
 from typing import Literal
 
 from adapters.cards import Action, Button
-from bot.conversation.state import Conversation
+from bot.domain.state import Conversation
 
 
 def button(

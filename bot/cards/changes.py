@@ -3,7 +3,7 @@
 from adapters.cards import Block, Diff
 from adapters.diff import Part, word_diff
 from bot.cards.wording import muted
-from bot.conversation.state import Conversation, checked_of
+from bot.domain.state import Conversation, checked_of
 from pipeline.work import Work
 
 CONTEXT_WORDS = 4

@@ -4,7 +4,7 @@ from adapters.cards import Action, Button, Card, Input
 from bot.cards.findings import finding_item, ticks
 from bot.cards.notices import notice
 from bot.cards.wording import counted
-from bot.conversation.events import TextChecked
+from bot.domain.events import TextChecked
 
 CHECK = Action(verb="check")
 

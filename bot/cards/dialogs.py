@@ -11,13 +11,14 @@ from bot.cards.findings import left_out_lines
 from bot.cards.notices import GONE, not_yours, stale_version
 from bot.cards.profile import profile_dialog
 from bot.cards.wording import muted
-from bot.conversation.intents import SUBJECT_CHOICES, UNSET
-from bot.conversation.situation import Policy, Situation
-from bot.conversation.state import Conversation, checked_of
+from bot.domain.situation import Policy, Situation
+from bot.domain.state import Conversation, checked_of
 from pipeline.limits import MAX_CHARACTERS
 from pipeline.style.manners import PRESETS, SIZES, TONES
 
 MOST_EARLIER_DRAFTS = 5
+UNSET = "As it is"
+SUBJECT_CHOICES = {"With a subject": True, "Without a subject": False}
 
 
 def dialog_for(situation: Situation, person_id: str, action: Action) -> Card:

@@ -6,12 +6,12 @@ from bot.cards.changes import what_changed
 from bot.cards.envelope import envelope, heading, is_private
 from bot.cards.findings import finding_items, left_out_line, left_out_lines, ticks
 from bot.cards.wording import chat_hint, counted, muted, remarks, warning
-from bot.conversation.contacts import offered_recipients
-from bot.conversation.people import has_colleagues
-from bot.conversation.policy import domain_of, outside
-from bot.conversation.situation import Situation
-from bot.conversation.state import Conversation
-from bot.conversation.terms import Terms, terms_of
+from bot.domain.contacts import offered_recipients
+from bot.domain.people import has_colleagues
+from bot.domain.policy import domain_of, outside
+from bot.domain.situation import Situation
+from bot.domain.state import Conversation
+from bot.domain.terms import Terms, terms_of
 
 MOST_LEFT_OUT = 5
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from adapters.cards import Block, Fields, Letter
 from bot.cards.wording import counted, when
-from bot.conversation.policy import outside
-from bot.conversation.situation import Situation
-from bot.conversation.state import Conversation
+from bot.domain.policy import outside
+from bot.domain.situation import Situation
+from bot.domain.state import Conversation
 from pipeline.request import Attachment
 
 FORMAT_NAMES = {"email": "email", "slack": "Slack", "teams": "Teams", "whatsapp": "WhatsApp"}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from adapters.cards import Block, Button, Item, Text, Ticks
 from bot.cards.buttons import button
 from bot.cards.wording import muted, shortened
-from bot.conversation.state import Conversation
+from bot.domain.state import Conversation
 from pipeline.findings import SUBJECT, Check, Finding
 from pipeline.request import LeftOut, Note
 

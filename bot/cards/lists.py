@@ -3,9 +3,9 @@
 from adapters.cards import Action, Block, Button, Card, Item, Text
 from bot.cards.profile import profile_card
 from bot.cards.wording import OUTCOMES, muted, shortened
-from bot.conversation.people import zone_of
-from bot.conversation.situation import Situation
-from bot.conversation.state import Phase, Summary
+from bot.domain.people import zone_of
+from bot.domain.situation import Situation
+from bot.domain.state import Phase, Summary
 
 STATUS: dict[Phase, str] = {
     "new": "Writing",

@@ -10,9 +10,9 @@ from bot.cards.draft import draft_card
 from bot.cards.envelope import envelope, heading, is_private
 from bot.cards.notices import notice
 from bot.cards.wording import muted, nothing_sent
-from bot.conversation.situation import Situation
-from bot.conversation.state import Conversation
-from bot.conversation.terms import HIDDEN
+from bot.domain.situation import Situation
+from bot.domain.state import Conversation
+from bot.domain.terms import HIDDEN
 
 
 def live_card(conversation: Conversation, situation: Situation) -> Card:

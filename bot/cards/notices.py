@@ -4,9 +4,9 @@ from adapters.cards import Action, Button, Card, Fields, Item, Text
 from adapters.events import Message, Person
 from bot.cards.buttons import button
 from bot.cards.wording import muted, nothing_sent, shortened
-from bot.conversation.people import has_colleagues
-from bot.conversation.situation import Situation
-from bot.conversation.state import Conversation, Phase
+from bot.domain.people import has_colleagues
+from bot.domain.situation import Situation
+from bot.domain.state import Conversation, Phase
 
 GONE = "That button belongs to a request that I no longer have. Nothing was done."
 EXAMPLE = (

@@ -8,9 +8,9 @@ from adapters.outgoing import Delivery
 from bot.cards.buttons import button
 from bot.cards.envelope import envelope, is_private
 from bot.cards.wording import OUTCOMES, counted, muted, nothing_sent, remarks, warning, when
-from bot.conversation.situation import Situation
-from bot.conversation.state import Conversation
-from bot.conversation.terms import HIDDEN, outgoing_of
+from bot.domain.situation import Situation
+from bot.domain.state import Conversation
+from bot.domain.terms import HIDDEN, outgoing_of
 
 MAY_HAVE_ARRIVED = (
     "It may have arrived: the server gave no clear answer. I will not send it again. "

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from adapters.cards import Action, Block, Button, Card, Fields, Input, Item
 from bot.cards.wording import counted, muted, warning
-from bot.conversation.people import name_of
-from bot.conversation.state import Profile
+from bot.domain.people import name_of
+from bot.domain.state import Profile
 from pipeline.author import Voice
 
 FIELDS = {

@@ -5,8 +5,8 @@ from bot.cards.buttons import button
 from bot.cards.envelope import is_private
 from bot.cards.notices import notice, status
 from bot.cards.wording import chat_hint, counted, muted, nothing_sent, remarks, shortened
-from bot.conversation.situation import Policy
-from bot.conversation.state import Conversation
+from bot.domain.situation import Policy
+from bot.domain.state import Conversation
 from pipeline.request import Question
 
 

@@ -6,8 +6,8 @@ from bot.cards.envelope import envelope
 from bot.cards.findings import ticks
 from bot.cards.notices import notice
 from bot.cards.wording import shortened
-from bot.conversation.situation import Situation
-from bot.conversation.state import Conversation
+from bot.domain.situation import Situation
+from bot.domain.state import Conversation
 
 
 def request_card(conversation: Conversation, situation: Situation) -> Card:

@@ -3,8 +3,8 @@
 from datetime import datetime
 
 from adapters.cards import Text
-from bot.conversation.people import zone_of
-from bot.conversation.state import Conversation, Outcome, Profile
+from bot.domain.people import zone_of
+from bot.domain.state import Conversation, Outcome, Profile
 
 OUTCOMES: dict[Outcome, str] = {
     "blocked": "Held back",

@@ -10,12 +10,12 @@ from rich.table import Table
 from rich.text import Text
 
 from pipeline.author import Author
-from pipeline.checks.notes import notes_in, refuse_unfit
+from pipeline.checks.source import notes_in, refuse_unfit
 from pipeline.errors import UserError
 from pipeline.findings import FactReport, Finding
 from pipeline.jsonl import BadRow, read_rows
 from pipeline.run import Pipeline, build_pipeline
-from pipeline.sentences import parse_draft, peel_subject
+from pipeline.text.sentences import parse_draft, peel_subject
 
 _MARKS = {"passed": ("✓", "green"), "failed": ("✗", "red"), "not_run": ("–", "yellow")}
 

@@ -37,7 +37,7 @@ def author_from(today: datetime | None, sender: str | None) -> "Author":
 
 def read_input(path: str | Path, *, batch: bool = False) -> str:
     """The text of a file, or of standard input for `-`. Only a batch may pass the size limit."""
-    from pipeline.files import decode_text
+    from pipeline.text.decode import decode_text
 
     name = "standard input" if str(path) == "-" else str(path)
     most = -1 if batch else MAX_FILE_BYTES + 1

@@ -26,7 +26,7 @@ from pipeline.evaluation.summary import summarise
 from pipeline.jsonl import read_all
 from pipeline.models.settings import ModelSettings
 from pipeline.run import Pipeline, build_pipeline
-from pipeline.wording import count
+from pipeline.text.plural import count
 
 T = TypeVar("T")
 

@@ -4,117 +4,124 @@ from datetime import timedelta
 
 from adapters.events import Click
 from bot.cards.wording import nothing_sent
-from bot.conversation.desk import Desk
-from bot.conversation.effects import Schedule
-from bot.conversation.events import Due
+from bot.conversation.context import Context
 from bot.conversation.intents import Intent
-from bot.conversation.policy import may_approve
-from bot.conversation.seconding import ask_second, close_request, look_for_second, void_approvals
+from bot.conversation.second_approval import (
+    ask_second,
+    close_request,
+    look_for_second,
+    void_approvals,
+)
 from bot.conversation.sending import dispatch, hand_back
-from bot.conversation.state import Approval
-from bot.conversation.terms import terms_of
+from bot.domain.effects import Schedule
+from bot.domain.events import Due
+from bot.domain.policy import may_approve
+from bot.domain.state import Approval
+from bot.domain.terms import terms_of
 
 LONGEST_DELAY = timedelta(hours=1)
 LOOK_AGAIN = "Not sent yet: something changed since this was shown. Please look again."
 
 
-def approve(desk: Desk, intent: Intent) -> None:
-    conversation = desk.conversation
-    terms = terms_of(conversation, desk.situation)
+def approve(context: Context, intent: Intent) -> None:
+    conversation = context.conversation
+    terms = terms_of(conversation, context.situation)
     if conversation.checked.blocked:
-        return desk.tell("This draft has open findings, so it cannot be approved yet.")
-    if conversation.undone_at and desk.event.at < conversation.undone_at:
-        return desk.tell("That click came before your Undo, so nothing was sent.")
+        return context.tell("This draft has open findings, so it cannot be approved yet.")
+    if conversation.undone_at and context.event.at < conversation.undone_at:
+        return context.tell("That click came before your Undo, so nothing was sent.")
     if terms.refusal:
-        return desk.tell(f"Not sent. {terms.refusal}")
+        return context.tell(f"Not sent. {terms.refusal}")
     if intent.argument != terms.token:
-        return back_to_review(desk, LOOK_AGAIN)
-    _record_approval(desk)
-    desk.change(terms=terms.token, remarks=())
+        return back_to_review(context, LOOK_AGAIN)
+    _record_approval(context)
+    context.change(terms=terms.token, remarks=())
     if conversation.approved_by(conversation.second) or not terms.takes_two:
-        return _release(desk)
+        return _release(context)
     if conversation.second and not conversation.second_slot:
-        ask_second(desk)
-    desk.change(phase="seconding")
-    desk.refresh()
-    approvers = desk.policy.approval.approvers
+        ask_second(context)
+    context.change(phase="seconding")
+    context.refresh()
+    approvers = context.policy.approval.approvers
     candidates = [
         each for each in approvers if each.casefold() != conversation.author.address.casefold()
     ]
     if conversation.second is None and len(candidates) == 1:
-        look_for_second(desk, Intent("ask_second", argument=candidates[0]))
+        look_for_second(context, Intent("ask_second", argument=candidates[0]))
     return None
 
 
-def countersign(desk: Desk, intent: Intent) -> None:
-    assert isinstance(desk.event, Click)
-    if not may_approve(desk.event.actor, desk.policy):
-        return desk.tell("You are not among the people who may give a second approval.")
-    if not desk.conversation.second_slot:
-        return desk.tell("This request is closed.")
-    _record_approval(desk)
-    close_request(desk, "You approved it.")
-    if desk.conversation.approved_by(desk.conversation.author):
-        return _release(desk)
-    return desk.repost()
+def countersign(context: Context, intent: Intent) -> None:
+    assert isinstance(context.event, Click)
+    if not may_approve(context.event.actor, context.policy):
+        return context.tell("You are not among the people who may give a second approval.")
+    if not context.conversation.second_slot:
+        return context.tell("This request is closed.")
+    _record_approval(context)
+    close_request(context, "You approved it.")
+    if context.conversation.approved_by(context.conversation.author):
+        return _release(context)
+    return context.repost()
 
 
-def undo(desk: Desk, intent: Intent) -> None:
-    if isinstance(desk.event, Click):
-        desk.change(undone_at=desk.event.at)
+def undo(context: Context, intent: Intent) -> None:
+    if isinstance(context.event, Click):
+        context.change(undone_at=context.event.at)
     back_to_review(
-        desk, f"Stopped. {nothing_sent(desk.conversation)}, and it needs a fresh approval."
+        context, f"Stopped. {nothing_sent(context.conversation)}, and it needs a fresh approval."
     )
 
 
-def fall_due(desk: Desk, intent: Intent) -> None:
-    due_at = desk.conversation.due_at
+def fall_due(context: Context, intent: Intent) -> None:
+    due_at = context.conversation.due_at
     assert due_at is not None
-    if desk.now - due_at > LONGEST_DELAY:
-        back_to_review(desk, "Not sent: its time was missed by over an hour. Approve it again.")
+    if context.now - due_at > LONGEST_DELAY:
+        back_to_review(context, "Not sent: its time was missed by over an hour. Approve it again.")
     else:
-        dispatch(desk)
+        dispatch(context)
 
 
-def resend(desk: Desk, intent: Intent) -> None:
-    conversation = desk.conversation
+def resend(context: Context, intent: Intent) -> None:
+    conversation = context.conversation
     if intent.argument != str(conversation.awaited):
-        return desk.tell("That attempt was already repeated. The card shows how it went.")
-    if terms_of(conversation, desk.situation).stale_word and not conversation.terms.endswith("day"):
-        return back_to_review(desk, LOOK_AGAIN)
-    return dispatch(desk)
+        return context.tell("That attempt was already repeated. The card shows how it went.")
+    if terms_of(conversation, context.situation).stale_word and not conversation.terms.endswith(
+        "day"
+    ):
+        return back_to_review(context, LOOK_AGAIN)
+    return dispatch(context)
 
 
-def back_to_review(desk: Desk, why: str) -> None:
-    void_approvals(desk)
-    desk.change(phase="review", remarks=(why,))
-    if isinstance(desk.event, Click):
-        desk.refresh()
+def back_to_review(context: Context, why: str) -> None:
+    void_approvals(context)
+    context.change(phase="review", remarks=(why,))
+    if isinstance(context.event, Click):
+        context.refresh()
     else:
-        desk.repost()
+        context.repost()
 
 
-def _record_approval(desk: Desk) -> None:
-    assert isinstance(desk.event, Click)
-    conversation, person = desk.conversation, desk.event.actor
+def _record_approval(context: Context) -> None:
+    assert isinstance(context.event, Click)
+    conversation, person = context.conversation, context.event.actor
     if not conversation.approved_by(person):
-        approval = Approval(person=person, version=conversation.version, at=desk.now)
-        desk.change(approvals=(*conversation.approvals, approval))
+        approval = Approval(person=person, version=conversation.version, at=context.now)
+        context.change(approvals=(*conversation.approvals, approval))
 
 
-def _release(desk: Desk) -> None:
-    conversation = desk.conversation
-    terms = terms_of(conversation, desk.situation)
+def _release(context: Context) -> None:
+    conversation = context.conversation
+    terms = terms_of(conversation, context.situation)
     if terms.token != conversation.terms:  # the second approval may come days after the first
-        return back_to_review(desk, LOOK_AGAIN)
+        return back_to_review(context, LOOK_AGAIN)
     if terms.hand_back:
-        return hand_back(desk, terms.hand_back)
-    earliest = desk.now + timedelta(seconds=desk.policy.undo_seconds)
+        return hand_back(context, terms.hand_back)
+    earliest = context.now + timedelta(seconds=context.policy.undo_seconds)
     due_at = max(earliest, terms.send_at or earliest)
-    if due_at <= desk.now:
-        return dispatch(desk)
-    serial = desk.await_next()
-    desk.change(phase="waiting", due_at=due_at)
+    if due_at <= context.now:
+        return dispatch(context)
+    serial = context.await_next()
+    context.change(phase="waiting", due_at=due_at)
     due = Due(
         key=f"{conversation.id}:due:{serial}",
         at=due_at,
@@ -122,5 +129,5 @@ def _release(desk: Desk) -> None:
         conversation=conversation.id,
         serial=serial,
     )
-    desk.refresh()
-    return desk.do(Schedule(event=due))
+    context.refresh()
+    return context.do(Schedule(event=due))

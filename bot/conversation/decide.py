@@ -8,9 +8,14 @@ from pydantic import ValidationError
 from adapters.events import Arrival, Click, Incoming, Message
 from bot.cards.check import check_result
 from bot.cards.notices import GONE, not_yours
-from bot.conversation.desk import Desk
-from bot.conversation.effects import Show
-from bot.conversation.events import (
+from bot.conversation.context import Context
+from bot.conversation.intents import COLLEAGUE, Intent, clicked
+from bot.conversation.messages import on_message
+from bot.conversation.personal import on_personal_click, welcome
+from bot.conversation.sending import report_test
+from bot.conversation.transitions import follow
+from bot.domain.effects import Show
+from bot.domain.events import (
     Delivered,
     Drafted,
     Due,
@@ -20,68 +25,63 @@ from bot.conversation.events import (
     NotShown,
     TextChecked,
 )
-from bot.conversation.intents import COLLEAGUE, Intent, clicked
-from bot.conversation.messages import on_message
-from bot.conversation.personal import on_personal_click, welcome
-from bot.conversation.sending import report_test
-from bot.conversation.situation import Decision, Situation
-from bot.conversation.state import CLOSED
-from bot.conversation.transitions import follow
+from bot.domain.situation import Decision, Situation
+from bot.domain.state import CLOSED
 
 
 def decide(situation: Situation, event: Event) -> Decision:
-    desk = Desk(situation, event, situation.profile)
+    context = Context(situation, event, situation.profile)
     if isinstance(event, Incoming) and event.actor.id == situation.profile.person.id:
-        _note_directory_entry(desk, event)
+        _note_directory_entry(context, event)
     conversation = situation.conversation
     match event:
         case Message():
-            on_message(desk, event)
+            on_message(context, event)
         case Click() if not event.action.conversation:
-            on_personal_click(desk, event)
+            on_personal_click(context, event)
         case Click():
-            _on_click(desk, event)
+            _on_click(context, event)
         case Arrival():
-            welcome(desk, event)
+            welcome(context, event)
         case TextChecked():
-            desk.do(Show(slot=event.slot, to=event.place, card=check_result(event)))
+            context.do(Show(slot=event.slot, to=event.place, card=check_result(event)))
         case Delivered() if event.test:
-            report_test(desk, event)
+            report_test(context, event)
         case Drafted() | Found() | Due() | Delivered():
             if conversation and event.serial == conversation.awaited:
-                follow(desk, Intent(event.kind))
+                follow(context, Intent(event.kind))
         case Idle() | NotShown():
             if conversation:
-                follow(desk, Intent(event.kind))
+                follow(context, Intent(event.kind))
         case _:
             assert_never(event)
-    return desk.decision()
+    return context.decision()
 
 
-def _note_directory_entry(desk: Desk, event: Incoming) -> None:
+def _note_directory_entry(context: Context, event: Incoming) -> None:
     """A look-up that failed leaves what was known. Sending asks the directory afresh anyway."""
     if event.actor.standing != "unknown":
-        desk.profile = desk.profile.but(person=event.actor)
-        conversation = desk.given.conversation
+        context.profile = context.profile.but(person=event.actor)
+        conversation = context.given.conversation
         if (
             conversation
             and conversation.author.id == event.actor.id
             and conversation.author != event.actor
         ):
-            desk.change(author=event.actor)
+            context.change(author=event.actor)
 
 
-def _on_click(desk: Desk, click: Click) -> None:
-    conversation = desk.given.conversation
+def _on_click(context: Context, click: Click) -> None:
+    conversation = context.given.conversation
     intent = None
     if conversation and conversation.id == click.action.conversation:
         with suppress(ValidationError):
             intent = clicked(click, conversation)
     if conversation is None or intent is None:
-        return desk.tell(GONE)
+        return context.tell(GONE)
     entitled = conversation.second if intent.trigger in COLLEAGUE else conversation.author
     if entitled is None or entitled.id != click.actor.id:
-        return desk.tell(not_yours(conversation, click.actor))
+        return context.tell(not_yours(conversation, click.actor))
     if intent.trigger not in COLLEAGUE and conversation.phase not in CLOSED:
-        desk.change(touched_at=desk.now)
-    return follow(desk, intent)
+        context.change(touched_at=context.now)
+    return follow(context, intent)

@@ -6,11 +6,11 @@ from hashlib import sha256
 from pathlib import PurePath
 
 from adapters.events import File, Message
-from bot.conversation.effects import KeepFile
+from bot.domain.effects import KeepFile
 from pipeline.errors import UserError
-from pipeline.files import decode_text
 from pipeline.limits import MAX_ATTACHMENT_BYTES, MAX_FILE_BYTES
 from pipeline.request import Attachment
+from pipeline.text.decode import decode_text
 
 NOTES_SUFFIXES = {".txt", ".md", ".markdown", ".text"}
 # "Attach this" sends a text file on; "notes attached" does not.

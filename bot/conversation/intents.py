@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
 from adapters.events import Click
-from bot.conversation.phrases import is_assent, reads_as_answer, reply_in
-from bot.conversation.state import Conversation
+from bot.cards.dialogs import SUBJECT_CHOICES, UNSET
+from bot.domain.phrases import is_assent, reads_as_answer, reply_in
+from bot.domain.state import Conversation
 from pipeline.request import Options
 from pipeline.steps import (
     Confirm,
@@ -56,9 +57,6 @@ REPORTS: frozenset[Trigger] = frozenset(
 )
 # These mean something only for the very draft that was on the card.
 VERSION_BOUND: frozenset[Trigger] = COLLEAGUE | {"approve", "pick", "recipients", "resend", "test"}
-
-UNSET = "As it is"
-SUBJECT_CHOICES = {"With a subject": True, "Without a subject": False}
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from adapters.events import Arrival, Click
 from bot.cards import lists, notices
 from bot.cards.check import check_offer
 from bot.cards.profile import FIELDS, profile_card
-from bot.conversation.desk import Desk
-from bot.conversation.effects import CheckText, Forget, Show, Whisper
-from bot.conversation.people import author_of, zone_named
-from bot.conversation.phrases import Phrase
-from bot.conversation.state import Profile
+from bot.conversation.context import Context
+from bot.domain.effects import CheckText, Forget, Show, Whisper
+from bot.domain.people import author_of, zone_named
+from bot.domain.phrases import Phrase
+from bot.domain.state import Profile
 from pipeline.author import Voice
 from pipeline.errors import UserError
 
@@ -21,50 +21,52 @@ LONGEST_FIELD = 1000
 NOTES_THEN_DRAFT = re.compile(r"^[ \t]*(?:[-—=]{3,}|—)[ \t]*$|(?:^|(?<=\s))draft:", re.I | re.M)
 
 
-def obey(desk: Desk, command: Phrase) -> None:
+def obey(context: Context, command: Phrase) -> None:
     match command:
         case ("drafts", _):
-            desk.tell(lists.drafts_card(desk.situation))
+            context.tell(lists.drafts_card(context.situation))
         case ("profile", _):
-            desk.tell(profile_card(desk.profile))
+            context.tell(profile_card(context.profile))
         case ("set", setting):
             name, value = re.split(r"(?: to|:)\s", setting, maxsplit=1, flags=re.IGNORECASE)
-            _save(desk, {_field(name): value})
+            _save(context, {_field(name): value})
         case ("clear", name):
-            _clear(desk, _field(name))
+            _clear(context, _field(name))
         case ("forget", _):
-            desk.tell(notices.forget_card())
+            context.tell(notices.forget_card())
         case ("check", text):
             notes, *draft = NOTES_THEN_DRAFT.split(text, maxsplit=1)
-            _check(desk, re.sub(r"(?i)^\s*notes:", "", notes), "".join(draft))
+            _check(context, re.sub(r"(?i)^\s*notes:", "", notes), "".join(draft))
         case _:
-            desk.tell(notices.help_card(desk.situation))
+            context.tell(notices.help_card(context.situation))
 
 
-def on_personal_click(desk: Desk, click: Click) -> None:
+def on_personal_click(context: Context, click: Click) -> None:
     match click.action.verb:
         case "profile":
-            _save(desk, click.values)
+            _save(context, click.values)
         case "clear":
-            _clear(desk, click.action.argument)
+            _clear(context, click.action.argument)
         case "check":
-            _check(desk, click.values.get("notes", ""), click.values.get("draft", ""))
+            _check(context, click.values.get("notes", ""), click.values.get("draft", ""))
         case "forget":
             # The day's counts stay, or forgetting would refill the budgets.
-            desk.profile = Profile(person=click.actor, usage=desk.profile.usage)
+            context.profile = Profile(person=click.actor, usage=context.profile.usage)
             done = notices.notice("Done. Your data is erased and your pending sends are cancelled.")
-            desk.do(Forget(at=desk.now), Whisper(person=click.actor, place=click.place, card=done))
+            context.do(
+                Forget(at=context.now), Whisper(person=click.actor, place=click.place, card=done)
+            )
         case _:
-            desk.tell(notices.GONE)
+            context.tell(notices.GONE)
 
 
-def welcome(desk: Desk, arrival: Arrival) -> None:
-    card = notices.help_card(desk.situation)
+def welcome(context: Context, arrival: Arrival) -> None:
+    card = notices.help_card(context.situation)
     if arrival.place.audience != "private":
-        desk.do(Show(slot=arrival.key, to=arrival.place, card=card))
-    elif not (desk.profile.welcomed or desk.given.recent):
-        desk.profile = desk.profile.but(welcomed=True)
-        desk.tell(card)
+        context.do(Show(slot=arrival.key, to=arrival.place, card=card))
+    elif not (context.profile.welcomed or context.given.recent):
+        context.profile = context.profile.but(welcomed=True)
+        context.tell(card)
 
 
 def _field(spoken: str) -> str:
@@ -72,21 +74,21 @@ def _field(spoken: str) -> str:
     return "standing_bcc" if name == "bcc" else name
 
 
-def _clear(desk: Desk, name: str) -> None:
+def _clear(context: Context, name: str) -> None:
     if name in (*FIELDS, "voice", "contacts"):
-        desk.profile = desk.profile.but(**{name: Profile.model_fields[name].default})
-    desk.tell(profile_card(desk.profile))
+        context.profile = context.profile.but(**{name: Profile.model_fields[name].default})
+    context.tell(profile_card(context.profile))
 
 
-def _save(desk: Desk, values: Mapping[str, str]) -> None:
+def _save(context: Context, values: Mapping[str, str]) -> None:
     """Keeps every good value, so that one mistake does not cost the rest of the form."""
     problems = []
     for name, value in values.items():
         try:
-            desk.profile = _with(desk.profile, name, value.strip())
+            context.profile = _with(context.profile, name, value.strip())
         except UserError as error:
             problems.append(str(error))
-    desk.tell(profile_card(desk.profile, problems))
+    context.tell(profile_card(context.profile, problems))
 
 
 def _with(profile: Profile, name: str, value: str) -> Profile:
@@ -110,15 +112,17 @@ def _address(text: str) -> str:
         raise UserError(f"Not saved: “{text}” is not an email address. {error}") from None
 
 
-def _check(desk: Desk, notes: str, draft: str) -> None:
-    place = getattr(desk.event, "place", None)
+def _check(context: Context, notes: str, draft: str) -> None:
+    place = getattr(context.event, "place", None)
     if not (notes.strip() and draft.strip()):
-        return desk.tell(check_offer())
-    if not desk.spend("drafts"):
-        return desk.tell(f"You have used today's {desk.policy.daily_drafts} drafts and checks.")
-    to = place if place and place.audience == "private" else desk.profile.person
-    slot, author = f"{desk.event.key}:check", author_of(desk.profile, desk.now)
-    return desk.do(
+        return context.tell(check_offer())
+    if not context.spend("drafts"):
+        return context.tell(
+            f"You have used today's {context.policy.daily_drafts} drafts and checks."
+        )
+    to = place if place and place.audience == "private" else context.profile.person
+    slot, author = f"{context.event.key}:check", author_of(context.profile, context.now)
+    return context.do(
         Show(slot=slot, to=to, card=notices.status("Checking the draft against the notes…")),
         CheckText(slot=slot, place=to, source=notes.strip(), text=draft.strip(), author=author),
     )

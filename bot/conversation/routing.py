@@ -6,11 +6,11 @@ from typing import Literal
 from adapters.cards import Card
 from adapters.events import Message
 from bot.cards.notices import moved_card
-from bot.conversation.phrases import after_new, choice_in, command_in, is_assent, reply_in
-from bot.conversation.situation import Situation
 from bot.conversation.starting import is_about_thread
-from bot.conversation.state import CLOSED, Conversation, Summary
-from pipeline.read import has_request_line
+from bot.domain.phrases import after_new, choice_in, command_in, is_assent, reply_in
+from bot.domain.situation import Situation
+from bot.domain.state import CLOSED, Conversation, Summary
+from pipeline.notes import has_request_line
 
 Route = Literal["start", "continue", "offer", "not_theirs", "ignore"]
 

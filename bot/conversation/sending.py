@@ -2,93 +2,95 @@
 
 from adapters.outgoing import Delivery
 from bot.cards.outcome import private_delivery_card, test_result
-from bot.conversation.contacts import remember
-from bot.conversation.desk import Desk
-from bot.conversation.effects import Audit, Send
-from bot.conversation.events import Delivered
+from bot.conversation.context import Context
 from bot.conversation.intents import Intent
-from bot.conversation.state import checked_of
-from bot.conversation.terms import outgoing_of
+from bot.domain.contacts import remember
+from bot.domain.effects import Audit, Send
+from bot.domain.events import Delivered
+from bot.domain.state import checked_of
+from bot.domain.terms import outgoing_of
 from pipeline.request import Recipient
 from pipeline.style.voice import learn_voice
 
 
-def dispatch(desk: Desk) -> None:
-    serial = desk.await_next()
-    if not desk.spend("mails"):
-        spent = Delivery(status="not_sent", detail=_budget_spent(desk))
-        desk.change(phase="undelivered", delivery=spent, due_at=None)
-        return desk.refresh()
-    _learn(desk)
-    desk.change(phase="sending", due_at=None)
-    outgoing = outgoing_of(desk.conversation, desk.profile)
-    desk.refresh()
-    return desk.do(Send(serial=serial, outgoing=outgoing, approvals=desk.conversation.approvals))
+def dispatch(context: Context) -> None:
+    serial = context.await_next()
+    if not context.spend("mails"):
+        spent = Delivery(status="not_sent", detail=_budget_spent(context))
+        context.change(phase="undelivered", delivery=spent, due_at=None)
+        return context.refresh()
+    _learn(context)
+    context.change(phase="sending", due_at=None)
+    outgoing = outgoing_of(context.conversation, context.profile)
+    context.refresh()
+    return context.do(
+        Send(serial=serial, outgoing=outgoing, approvals=context.conversation.approvals)
+    )
 
 
-def hand_back(desk: Desk, why: str) -> None:
-    desk.await_next()
-    _learn(desk)
-    desk.change(phase="finished", delivery=None, remarks=(why,))
-    desk.refresh()
-    outgoing = outgoing_of(desk.conversation, desk.profile)
-    desk.do(Audit(outgoing=outgoing, approvals=desk.conversation.approvals))
+def hand_back(context: Context, why: str) -> None:
+    context.await_next()
+    _learn(context)
+    context.change(phase="finished", delivery=None, remarks=(why,))
+    context.refresh()
+    outgoing = outgoing_of(context.conversation, context.profile)
+    context.do(Audit(outgoing=outgoing, approvals=context.conversation.approvals))
 
 
-def record_delivery(desk: Desk, intent: Intent) -> None:
-    assert isinstance(desk.event, Delivered)
-    delivery = desk.event.delivery
+def record_delivery(context: Context, intent: Intent) -> None:
+    assert isinstance(context.event, Delivered)
+    delivery = context.event.delivery
     failed = delivery.status in ("not_sent", "partly_sent")
-    desk.change(
+    context.change(
         phase="undelivered" if failed else "finished",
         delivery=delivery,
-        delivered_at=desk.event.at,
+        delivered_at=context.event.at,
         remarks=(),
-        reached=desk.conversation.reached + delivery.accepted,
+        reached=context.conversation.reached + delivery.accepted,
     )
     if delivery.status == "sent":
-        desk.refresh()
+        context.refresh()
     else:
-        desk.repost()  # an edited message notifies nobody, and this is news
-        if card := private_delivery_card(desk.conversation):
-            desk.tell(card)
+        context.repost()  # an edited message notifies nobody, and this is news
+        if card := private_delivery_card(context.conversation):
+            context.tell(card)
 
 
-def send_test(desk: Desk, intent: Intent) -> None:
-    author = desk.conversation.author
-    if not (desk.policy.can_mail and author.address):
+def send_test(context: Context, intent: Intent) -> None:
+    author = context.conversation.author
+    if not (context.policy.can_mail and author.address):
         lacking = (
-            "I do not know your address" if desk.policy.can_mail else "no mail server is set up"
+            "I do not know your address" if context.policy.can_mail else "no mail server is set up"
         )
-        return desk.tell(f"I cannot send a test: {lacking}.")
-    if not desk.spend("mails"):
-        return desk.tell(_budget_spent(desk))
-    serial = desk.next_serial()
-    real = outgoing_of(desk.conversation, desk.profile)
+        return context.tell(f"I cannot send a test: {lacking}.")
+    if not context.spend("mails"):
+        return context.tell(_budget_spent(context))
+    serial = context.next_serial()
+    real = outgoing_of(context.conversation, context.profile)
     test = real.but(
-        id=f"{desk.conversation.id}-{serial}",
+        id=f"{context.conversation.id}-{serial}",
         recipients=(Recipient(name=author.name, address=author.address),),
         skip=(),
         format="email",
         subject=f"[Test] {real.subject}".strip(),
         in_reply_to="",
     )
-    return desk.do(Send(serial=serial, outgoing=test, approvals=(), test=True))
+    return context.do(Send(serial=serial, outgoing=test, approvals=(), test=True))
 
 
-def report_test(desk: Desk, delivered: Delivered) -> None:
-    desk.tell(test_result(delivered.delivery))
+def report_test(context: Context, delivered: Delivered) -> None:
+    context.tell(test_result(delivered.delivery))
 
 
-def _budget_spent(desk: Desk) -> str:
-    return f"You have used today's {desk.policy.daily_mails} mails. Try again tomorrow."
+def _budget_spent(context: Context) -> str:
+    return f"You have used today's {context.policy.daily_mails} mails. Try again tomorrow."
 
 
-def _learn(desk: Desk) -> None:
-    conversation, profile = desk.conversation, desk.profile
+def _learn(context: Context) -> None:
+    conversation, profile = context.conversation, context.profile
     drafts = [checked_of(version).draft for version in conversation.versions]
     unedited = [draft for draft in drafts if not any(each.own for each in draft.sentences)]
-    desk.profile = profile.but(
+    context.profile = profile.but(
         voice=learn_voice(profile.voice, (unedited or drafts)[-1], drafts[-1]),
         contacts=remember(profile.contacts, conversation.request.recipients),
     )

@@ -5,45 +5,45 @@ from hashlib import sha256
 from adapters.events import Incoming, Message, Place
 from bot.cards.notices import closed_notice
 from bot.conversation.attention import set_reminder
-from bot.conversation.desk import Desk
+from bot.conversation.context import Context
 from bot.conversation.drafting import take_steps
-from bot.conversation.effects import Forward
 from bot.conversation.intake import Intake, joined, take_in
 from bot.conversation.intents import Intent
-from bot.conversation.people import author_of
-from bot.conversation.state import Conversation, Said, Summary
+from bot.domain.effects import Forward
+from bot.domain.people import author_of
+from bot.domain.state import Conversation, Said, Summary
 from pipeline.errors import UserError
-from pipeline.read import asks_about_thread
+from pipeline.notes import asks_about_thread
 from pipeline.request import Request
 from pipeline.steps import SetNotes, Step
 from pipeline.work import Work
 
 
-def open_conversation(desk: Desk, place: Place) -> None:
-    assert isinstance(desk.event, Incoming)
-    desk.changed = Conversation(
-        id=sha256(desk.event.key.encode()).hexdigest()[:16],
-        author=desk.profile.person,
+def open_conversation(context: Context, place: Place) -> None:
+    assert isinstance(context.event, Incoming)
+    context.changed = Conversation(
+        id=sha256(context.event.key.encode()).hexdigest()[:16],
+        author=context.profile.person,
         place=place,
-        updated_at=desk.now,
-        touched_at=desk.now,
+        updated_at=context.now,
+        touched_at=context.now,
     )
 
 
-def begin(desk: Desk, message: Message, text: str, then: tuple[Step, ...] = ()) -> None:
+def begin(context: Context, message: Message, text: str, then: tuple[Step, ...] = ()) -> None:
     """`text` is the message without a leading "new"."""
     said = Said(text=message.text, at=message.at, is_notes=True)
-    desk.change(said={**desk.conversation.said, message.message_id: said}, offer=None)
-    desk.change(mentions=message.mentions, title=text.strip().partition("\n")[0])
+    context.change(said={**context.conversation.said, message.message_id: said}, offer=None)
+    context.change(mentions=message.mentions, title=text.strip().partition("\n")[0])
     if message.text.strip() and not (text.strip() or message.files):  # just "new"
-        desk.change(phase="refused")
-        return desk.refresh()
+        context.change(phase="refused")
+        return context.refresh()
     try:
         intake = take_in(message)
         _require_a_source(message, text.strip(), intake)
     except UserError as error:
-        desk.change(phase="refused", remarks=(str(error),))
-        return desk.refresh()
+        context.change(phase="refused", remarks=(str(error),))
+        return context.refresh()
     notes = SetNotes(
         text=joined(text, intake.notes),
         mail=intake.mail,
@@ -52,9 +52,9 @@ def begin(desk: Desk, message: Message, text: str, then: tuple[Step, ...] = ()) 
         options=message.options,
         attachments=tuple(intake.attachments),
     )
-    desk.change(notes_from_files=intake.notes)
-    desk.do(*intake.to_keep)
-    return _draft(desk, notes, then)
+    context.change(notes_from_files=intake.notes)
+    context.do(*intake.to_keep)
+    return _draft(context, notes, then)
 
 
 def _require_a_source(message: Message, text: str, intake: Intake) -> None:
@@ -76,44 +76,44 @@ def is_about_thread(message: Message) -> bool:
     return message.from_thread or bool(message.thread and asks_about_thread(message.text))
 
 
-def offer_to_add(desk: Desk, message: Message, target: Summary) -> None:
-    desk.change(phase="offering", offer=message.but(conversation=target.id), title=target.title)
-    desk.refresh()
+def offer_to_add(context: Context, message: Message, target: Summary) -> None:
+    context.change(phase="offering", offer=message.but(conversation=target.id), title=target.title)
+    context.refresh()
 
 
-def add_to_other(desk: Desk, intent: Intent) -> None:
-    message = desk.conversation.offer
+def add_to_other(context: Context, intent: Intent) -> None:
+    message = context.conversation.offer
     assert message is not None
-    desk.change(phase="discarded", offer=None, remarks=("Added to that request.",))
-    desk.refresh()
-    desk.do(Forward(message=message.but(key=f"{message.key}:added", loose=False)))
+    context.change(phase="discarded", offer=None, remarks=("Added to that request.",))
+    context.refresh()
+    context.do(Forward(message=message.but(key=f"{message.key}:added", loose=False)))
 
 
-def start_held(desk: Desk, intent: Intent) -> None:
-    conversation = desk.conversation
+def start_held(context: Context, intent: Intent) -> None:
+    conversation = context.conversation
     if conversation.offer is None:
-        return desk.tell("Send me your notes to start a new request.")
+        return context.tell("Send me your notes to start a new request.")
     if conversation.phase != "offering":
-        open_conversation(desk, conversation.place)
-    return begin(desk, conversation.offer, conversation.offer.text)
+        open_conversation(context, conversation.place)
+    return begin(context, conversation.offer, conversation.offer.text)
 
 
-def hold_for_follow_up(desk: Desk, intent: Intent) -> None:
-    event = desk.event
+def hold_for_follow_up(context: Context, intent: Intent) -> None:
+    event = context.event
     if isinstance(event, Message) and not event.edited:
-        held = desk.conversation.offer
+        held = context.conversation.offer
         # In a thread they add up. In one chat each may be a request of its own.
         earlier = held.text if held and event.place.threaded else ""
-        desk.change(offer=event.but(text=joined(earlier, event.text), files=()))
-    desk.tell(closed_notice(desk.conversation))
+        context.change(offer=event.but(text=joined(earlier, event.text), files=()))
+    context.tell(closed_notice(context.conversation))
 
 
-def follow_up(desk: Desk, intent: Intent) -> None:
+def follow_up(context: Context, intent: Intent) -> None:
     """A new request to the recipients that the author approved last time."""
-    earlier = desk.conversation
+    earlier = context.conversation
     request, subject = earlier.request, earlier.checked.draft.subject
     # Never through the notes: a name or subject may come from a quoted mail, and is not to be read.
-    blank = Request(written_at=author_of(desk.profile, desk.now).now)
+    blank = Request(written_at=author_of(context.profile, context.now).now)
     inherited = blank.but(
         recipients=request.recipients,
         sender=request.sender,
@@ -121,16 +121,16 @@ def follow_up(desk: Desk, intent: Intent) -> None:
         subject=subject if subject[:3].lower() in ("", "re:") else f"Re: {subject}",
         first_read=blank,
     )
-    open_conversation(desk, earlier.place)
-    desk.change(title=earlier.title)
-    _draft(desk, SetNotes(text=intent.argument), work=Work(request=inherited))
+    open_conversation(context, earlier.place)
+    context.change(title=earlier.title)
+    _draft(context, SetNotes(text=intent.argument), work=Work(request=inherited))
 
 
 def _draft(
-    desk: Desk, notes: SetNotes, then: tuple[Step, ...] = (), work: Work | None = None
+    context: Context, notes: SetNotes, then: tuple[Step, ...] = (), work: Work | None = None
 ) -> None:
-    is_first = desk.conversation.notes is None
-    desk.change(notes=notes, work=work, pending=())
-    take_steps(desk, Intent("step", (notes, *then)))
+    is_first = context.conversation.notes is None
+    context.change(notes=notes, work=work, pending=())
+    take_steps(context, Intent("step", (notes, *then)))
     if is_first:
-        set_reminder(desk, desk.now)
+        set_reminder(context, context.now)

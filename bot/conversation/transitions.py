@@ -4,16 +4,16 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.cards.notices import stale_version, where_it_stands
-from bot.conversation import approving, attention, drafting, seconding, sending, starting
-from bot.conversation.desk import Desk
+from bot.conversation import approving, attention, drafting, second_approval, sending, starting
+from bot.conversation.context import Context
 from bot.conversation.intents import REPORTS, VERSION_BOUND, Intent, Trigger
-from bot.conversation.state import Phase
+from bot.domain.state import Phase
 
 
 class Move(NamedTuple):
     triggers: tuple[Trigger, ...]
     sources: tuple[Phase, ...]
-    handle: Callable[[Desk, Intent], None]
+    handle: Callable[[Context, Intent], None]
     targets: tuple[Phase, ...] = ()  # besides staying where it is
 
 
@@ -39,10 +39,10 @@ MOVES = (
     Move(("discard",), (*CHANGEABLE, "offering", "working"), drafting.discard, ("discarded",)),
     Move(("show",), (*WAITS_FOR_A_PERSON, "offering"), attention.show_again),
     Move(("test",), SHOWN, sending.send_test),
-    Move(("ask_second",), SHOWN, seconding.look_for_second),
-    Move(("found",), SHOWN, seconding.appoint_second, ("seconding",)),
-    Move(("withdraw",), SHOWN, seconding.withdraw, ("review",)),
-    Move(("return",), ("seconding",), seconding.return_to_author, ("review",)),
+    Move(("ask_second",), SHOWN, second_approval.look_for_second),
+    Move(("found",), SHOWN, second_approval.appoint_second, ("seconding",)),
+    Move(("withdraw",), SHOWN, second_approval.withdraw, ("review",)),
+    Move(("return",), ("seconding",), second_approval.return_to_author, ("review",)),
     Move(("approve",), SHOWN, approving.approve, ("seconding", *RELEASED)),
     Move(("countersign",), ("seconding",), approving.countersign, RELEASED),
     Move(("undo",), ("waiting",), approving.undo, ("review",)),
@@ -62,16 +62,16 @@ TABLE = {
 }
 
 
-def follow(desk: Desk, intent: Intent) -> None:
+def follow(context: Context, intent: Intent) -> None:
     """A person whose action does not apply is told why. A report that does not is dropped."""
-    conversation = desk.conversation
+    conversation = context.conversation
     move = TABLE.get((conversation.phase, intent.trigger))
     if intent.trigger in VERSION_BOUND and intent.version not in (None, conversation.version):
-        desk.tell(stale_version(conversation))
+        context.tell(stale_version(conversation))
     elif move:
-        move.handle(desk, intent)
+        move.handle(context, intent)
     elif intent.trigger not in REPORTS:
-        desk.tell(where_it_stands(conversation))
+        context.tell(where_it_stands(conversation))
 
 
 def diagram() -> str:

@@ -7,10 +7,10 @@ from functools import partial
 from adapters.events import Arrival, ChatEvent, Click, Message
 from adapters.ports import ChannelError
 from bot.conversation.decide import decide
-from bot.conversation.events import Event, Report
 from bot.conversation.routing import moves_to_private
-from bot.conversation.situation import Decision, Situation
-from bot.runtime import mishaps, situations
+from bot.domain.events import Event, Report
+from bot.domain.situation import Decision, Situation
+from bot.runtime import failures, situations
 from bot.runtime.chat_calls import best_effort, retried
 from bot.runtime.performer import Performer
 from bot.runtime.services import Services
@@ -28,7 +28,7 @@ class Decider:
         self._performer = Performer(services)
 
     async def work_through(self, queue: str) -> None:
-        while entry := await self._database.insist(inbox.oldest, queue):
+        while entry := await self._database.run_with_retry(inbox.oldest, queue):
             event = _readable(entry)
             if entry.tasks is None:
                 event, entry = await self._decide(entry, event)
@@ -45,7 +45,7 @@ class Decider:
                 event = await self._completed(event)
             event, situation = await self._situate(entry.owner, event)
             decision = _decision(situation, event)
-            decided = await self._database.insist(
+            decided = await self._database.run_with_retry(
                 situations.store, entry, event, situation, decision
             )
         except Exception as error:
@@ -62,27 +62,31 @@ class Decider:
             return await retried(lambda: self._services.channel_for(event.actor.id).complete(event))
         except ChannelError as error:
             log.warning("An event could not be completed: %s", error)
-            profile = await self._database.insist(conversations.load_profile, event.actor.id)
-            return mishaps.without_the_platform(event, profile, error)
+            profile = await self._database.run_with_retry(
+                conversations.load_profile, event.actor.id
+            )
+            return failures.without_the_platform(event, profile, error)
 
     async def _situate(self, owner: str, event: Event) -> tuple[Event, Situation]:
         load = partial(situations.for_event, services=self._services, owner=owner)
-        situation = await self._database.insist(load, event=event)
+        situation = await self._database.run_with_retry(load, event=event)
         if isinstance(event, Message) and (card := moves_to_private(situation, event)):
             channel = self._services.channel_for(event.actor.id)
             place, _ = await retried(partial(channel.open_private, event.actor, card))
             event = event.but(place=place)
-            situation = await self._database.insist(load, event=event)
+            situation = await self._database.run_with_retry(load, event=event)
         return event, situation
 
     async def _give_up(self, entry: Entry, event: Event | None, error: Exception) -> Entry | None:
         try:
-            return await self._database.insist(mishaps.halt, self._services, entry, event, error)
+            return await self._database.run_with_retry(
+                failures.halt, self._services, entry, event, error
+            )
         except Exception:
             if datetime.now(UTC) - entry.stored_at < UPGRADE_TIME:
                 raise  # a newer replica may have written it, and will be able to read it
             log.exception("An event was dropped")
-            return await self._database.insist(mishaps.drop, entry)
+            return await self._database.run_with_retry(failures.drop, entry)
 
     async def _settled(self, event: ChatEvent) -> None:
         await self._services.channel_for(event.actor.id).settled(event)

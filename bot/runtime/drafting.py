@@ -9,10 +9,10 @@ from typing import Any
 
 from adapters.events import Person, Place, channel_of
 from adapters.ports import ChannelError
-from bot.conversation.contacts import choose_contacts, matching
-from bot.conversation.effects import Advance, CheckText, FindPeople
+from bot.domain.contacts import choose_contacts, matching
+from bot.domain.effects import Advance, CheckText, FindPeople
 from bot.runtime.chat_calls import best_effort, retried
-from bot.runtime.mishaps import OUR_FAULT
+from bot.runtime.failures import OUR_FAULT
 from bot.runtime.services import Services
 from pipeline.checks.facts import notes_in
 from pipeline.errors import UserError
@@ -32,11 +32,11 @@ class Drafting:
         self._pipeline = pipeline
         self._background: set[asyncio.Task[Any]] = set()
 
-    async def advance(self, conversation: str, task: Advance, hopeless: bool) -> Turn:
+    async def advance(self, conversation: str, task: Advance, give_up: bool) -> Turn:
         began = time.monotonic()
-        turn = Turn(status="failed", work=task.work, message=INTERRUPTED if hopeless else OUR_FAULT)
+        turn = Turn(status="failed", work=task.work, message=INTERRUPTED if give_up else OUR_FAULT)
         try:
-            if not hopeless:
+            if not give_up:
                 turn = await self._pipeline.advance(
                     task.work,
                     task.step,
@@ -52,9 +52,9 @@ class Drafting:
         self._note(conversation, turn, time.monotonic() - began)
         return turn
 
-    async def check(self, person: str, task: CheckText, hopeless: bool) -> dict[str, Any]:
+    async def check(self, person: str, task: CheckText, give_up: bool) -> dict[str, Any]:
         """The fields of TextChecked that say how it went."""
-        if hopeless:
+        if give_up:
             return {"problem": INTERRUPTED}
         try:
             report = await self._pipeline.check(task.source, task.text, task.author, person=person)

@@ -173,7 +173,7 @@ class Engine:
     async def _disperse(self, crowd: str) -> None:
         keys = crowd.split()
         for start in range(0, len(keys), CROWD):
-            await self._database.insist(self._enqueue_each, keys[start : start + CROWD])
+            await self._database.run_with_retry(self._enqueue_each, keys[start : start + CROWD])
             self.wake("events")
 
     def _enqueue_each(self, connection: sa.Connection, keys: list[str]) -> None:

@@ -29,7 +29,7 @@ class Intake:
     async def _write(self, events: list[ChatEvent]) -> None:
         async with self._writing:
             self._batch = None
-            queue = await self._services.database.hurry(self._store, events)
+            queue = await self._services.database.run_urgent(self._store, events)
         self._services.engine.wake(queue)
 
     def _store(self, connection: sa.Connection, events: list[ChatEvent]) -> Queue:

@@ -7,8 +7,8 @@ from typing import Any, assert_never
 
 import sqlalchemy as sa
 
-from bot.conversation.effects import Advance, CheckText, FindPeople, Schedule, Send
-from bot.conversation.events import Delivered, Drafted, Event, Found, TextChecked
+from bot.domain.effects import Advance, CheckText, FindPeople, Schedule, Send
+from bot.domain.events import Delivered, Drafted, Event, Found, TextChecked
 from bot.runtime.drafting import Drafting
 from bot.runtime.sending import Sending
 from bot.runtime.services import Services
@@ -29,39 +29,39 @@ class Jobs:
         self._sending = sending
 
     async def run(self, job_id: str) -> None:
-        if started := await self._database.insist(jobs.start, job_id):
+        if started := await self._database.run_with_retry(jobs.start, job_id):
             job, starts = started
-            await self._run(job, hopeless=starts > MOST_STARTS)
+            await self._run(job, give_up=starts > MOST_STARTS)
             self._services.engine.wake("events")
 
-    async def _run(self, job: Job, hopeless: bool) -> None:
+    async def _run(self, job: Job, give_up: bool) -> None:
         answer: Event
         match task := job.task:
             case Advance():
-                turn = await self._drafting.advance(job.conversation, task, hopeless)
-                await self._database.insist(self._answer_with_turn, job, task, turn)
+                turn = await self._drafting.advance(job.conversation, task, give_up)
+                await self._database.run_with_retry(self._answer_with_turn, job, task, turn)
                 return
             case PaintLater():
                 await _sleep_until(task.at)
-                await self._database.insist(self._paint_again, job, task)
+                await self._database.run_with_retry(self._paint_again, job, task)
                 return
             case Schedule():
                 await _sleep_until(task.event.at)
                 answer = task.event
             case Send():
-                delivery = await self._sending.attempt(job, task, hopeless)
+                delivery = await self._sending.attempt(job, task, give_up)
                 answer = Delivered(
                     **_about(job), serial=task.serial, delivery=delivery, test=task.test
                 )
             case CheckText():
-                result = await self._drafting.check(job.owner, task, hopeless)
+                result = await self._drafting.check(job.owner, task, give_up)
                 answer = TextChecked(**_about(job), slot=task.slot, place=task.place, **result)
             case FindPeople():
                 people = await self._drafting.find_people(task)
                 answer = Found(**_about(job), serial=task.serial, query=task.query, people=people)
             case _:
                 assert_never(task)
-        await self._database.insist(self._answer, job, answer)
+        await self._database.run_with_retry(self._answer, job, answer)
 
     def _answer(self, connection: sa.Connection, job: Job, answer: Event) -> bool:
         if is_ours := jobs.close(connection, job.id):

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from adapters.events import Person, Place
 from adapters.ports import ChannelError
-from bot.conversation.effects import (
+from bot.domain.effects import (
     Advance,
     CheckText,
     FindPeople,
@@ -20,7 +20,7 @@ from bot.conversation.effects import (
     Send,
     Whisper,
 )
-from bot.conversation.events import NotShown
+from bot.domain.events import NotShown
 from bot.runtime.chat_calls import best_effort, retried
 from bot.runtime.engine import Queue
 from bot.runtime.services import Services
@@ -53,7 +53,7 @@ class Performer:
             writes.append(await self._run(entry, index, tasks))
         await self._commit(entry, max(len(tasks), 1), len(tasks), writes)
         if any(isinstance(task, Forget) for task in tasks):
-            await self._database.insist(erasure.scrub)
+            await self._database.run_with_retry(erasure.scrub)
 
     async def _commit(self, entry: Entry, done: int, total: int, writes: list[Write]) -> bool:
         def write_once(connection: sa.Connection) -> set[Queue | None] | None:
@@ -61,7 +61,7 @@ class Performer:
                 return None
             return {write(connection) for write in writes}
 
-        queues = await self._database.insist(write_once)
+        queues = await self._database.run_with_retry(write_once)
         for queue in filter(None, queues or ()):
             self._services.engine.wake(queue)
         return queues is not None
@@ -89,7 +89,7 @@ class Performer:
         await channel.whisper(whisper.person, whisper.place, whisper.card)
 
     async def _paint(self, entry: Entry, key: str, paint: Paint) -> Write:
-        card = await self._database.insist(posts.unshown, entry.owner, paint.slot)
+        card = await self._database.run_with_retry(posts.unshown, entry.owner, paint.slot)
         if card is None:
             return _nothing
         try:

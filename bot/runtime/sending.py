@@ -9,10 +9,10 @@ import sqlalchemy as sa
 from adapters.events import Person
 from adapters.outgoing import Delivery, Outgoing
 from adapters.ports import ChannelError, Mailer
-from bot.conversation.effects import Send
-from bot.conversation.policy import by_chat, may_approve, sending_refusal
+from bot.domain.effects import Send
+from bot.domain.policy import by_chat, may_approve, sending_refusal
 from bot.runtime.chat_calls import retried
-from bot.runtime.mishaps import OUR_FAULT
+from bot.runtime.failures import OUR_FAULT
 from bot.runtime.services import Services
 from bot.store import audit, files, jobs
 from bot.store.tasks import Job
@@ -26,18 +26,18 @@ class Sending:
         self._database = services.database
         self._mailer = mailer
 
-    async def attempt(self, job: Job, send: Send, hopeless: bool) -> Delivery:
-        outgoing, refusal = (send.outgoing, OUR_FAULT) if hopeless else await self._vetted(send)
-        attached = await self._database.insist(files.attached_to, outgoing)
+    async def attempt(self, job: Job, send: Send, give_up: bool) -> Delivery:
+        outgoing, refusal = (send.outgoing, OUR_FAULT) if give_up else await self._vetted(send)
+        attached = await self._database.run_with_retry(files.attached_to, outgoing)
         if any(attachment.sha256 not in attached for attachment in outgoing.attachments):
             refusal = refusal or "An attachment is no longer stored. Attach it again."
         # Also a refusal needs the claim: an earlier run may have sent it before the rules changed.
         token = uuid.uuid4().hex
-        if await self._database.insist(_claim, job, send, token):
+        if await self._database.run_with_retry(_claim, job, send, token):
             delivery = _not_sent(refusal) if refusal else await self._hand_over(outgoing, attached)
-            await self._database.insist(audit.record_outcome, outgoing.id, token, delivery)
+            await self._database.run_with_retry(audit.record_outcome, outgoing.id, token, delivery)
         else:
-            delivery = await self._database.insist(audit.outcome, outgoing.id)
+            delivery = await self._database.run_with_retry(audit.outcome, outgoing.id)
         self._services.metrics.sends.labels(delivery.status).inc()
         log.info(
             "Tried to send", extra={"conversation": job.conversation, "status": delivery.status}
@@ -55,7 +55,7 @@ class Sending:
             approvers = [await self._afresh(person) for person in seconds]
         except ChannelError as error:
             return outgoing, f"I could not check the account in the directory. {error}"
-        policy = await self._database.insist(self._services.policy)
+        policy = await self._database.run_with_retry(self._services.policy)
         if not all(may_approve(approver, policy) for approver in approvers):
             return outgoing, "The second approver may no longer approve messages."
         return outgoing, sending_refusal(outgoing, policy)

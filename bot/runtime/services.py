@@ -6,8 +6,8 @@ import sqlalchemy as sa
 
 from adapters.events import channel_of
 from adapters.ports import Channel, ChannelError
-from bot.conversation.events import Event
-from bot.conversation.situation import Policy
+from bot.domain.events import Event
+from bot.domain.situation import Policy
 from bot.runtime.engine import Engine, Queue
 from bot.runtime.metrics import Metrics
 from bot.store import inbox, memory

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from adapters.events import Incoming, Message, Person
-from bot.conversation.effects import Audit, KeepFile, Show
-from bot.conversation.events import Event
-from bot.conversation.situation import Decision, Situation
-from bot.conversation.state import Conversation, Profile
+from bot.domain.effects import Audit, KeepFile, Show
+from bot.domain.events import Event
+from bot.domain.situation import Decision, Situation
+from bot.domain.state import Conversation, Profile
 from bot.runtime.services import Services
 from bot.store import audit, conversations, erasure, files, inbox, posts
 from bot.store.inbox import Entry

@@ -4,9 +4,9 @@ import asyncio
 import gc
 import sys
 
-from bot.conversation.effects import Show
-from bot.conversation.situation import Decision, Situation
-from bot.conversation.state import Conversation, Profile
+from bot.domain.effects import Show
+from bot.domain.situation import Decision, Situation
+from bot.domain.state import Conversation, Profile
 from bot.store import inbox
 from bot.store.tasks import Job, Tasks
 

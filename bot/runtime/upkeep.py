@@ -48,7 +48,9 @@ class Watch:
 
     async def beat(self) -> None:
         busy = await self._engine.busy_replicas()
-        counts = await self._database.hurry(replicas.beat, self._engine.replica, self._beats + 1)
+        counts = await self._database.run_urgent(
+            replicas.beat, self._engine.replica, self._beats + 1
+        )
         self._beats += 1
         known = self._last_change
         self._last_change = {

@@ -9,7 +9,7 @@ from adapters.events import Person
 from adapters.ports import ThreadSummary, Transcript
 from bot.cards.dialogs import dialog_for
 from bot.cards.lists import home_card
-from bot.conversation.situation import Situation
+from bot.domain.situation import Situation
 from bot.runtime import situations
 from bot.runtime.services import Services
 from bot.store import conversations, transcripts
@@ -21,14 +21,14 @@ class StoreView:
         self._database = services.database
 
     async def dialog(self, person: str, action: Action) -> Card:
-        situation = await self._database.hurry(self._situation, person, action.conversation)
+        situation = await self._database.run_urgent(self._situation, person, action.conversation)
         return dialog_for(situation, person, action)
 
     async def home(self, person: str) -> Card:
         return home_card(await self._database.run(self._situation, person, ""))
 
     async def follows(self, thread: str) -> bool:
-        return await self._database.hurry(conversations.exists_in, thread)
+        return await self._database.run_urgent(conversations.exists_in, thread)
 
     async def threads(self, person: str) -> Sequence[ThreadSummary]:
         return await self._database.run(transcripts.threads, person)

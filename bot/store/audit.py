@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from adapters.outgoing import Delivery, Outgoing
-from bot.conversation.effects import Audit, Send
+from bot.domain.effects import Audit, Send
 from bot.store.rows import as_json, insert_new
 from bot.store.tables import audit
 

@@ -5,8 +5,8 @@ from collections.abc import Collection
 import sqlalchemy as sa
 
 from adapters.events import Arrival, Click, Message
-from bot.conversation.events import Event
-from bot.conversation.state import CLOSED, Conversation, Phase, Profile, Summary
+from bot.domain.events import Event
+from bot.domain.state import CLOSED, Conversation, Phase, Profile, Summary
 from bot.store.posts import message_slot
 from bot.store.rows import as_json, upsert
 from bot.store.tables import conversations, inbox, posts, profiles

@@ -59,12 +59,16 @@ class Database:
         call = partial(self.call, operation, *args, **kwargs)
         return await asyncio.get_running_loop().run_in_executor(self._threads, call)
 
-    async def hurry(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    async def run_urgent(
+        self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
         """Does not queue behind background work: a platform is waiting for its answer."""
         call = partial(self.call, operation, *args, **kwargs)
         return await asyncio.get_running_loop().run_in_executor(self._express, call)
 
-    async def insist(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    async def run_with_retry(
+        self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
         """Waits out an outage. A commit's reply can be lost, so the operation may run twice."""
         pause = 0.1
         while True:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import sqlalchemy as sa
 
-from bot.conversation.state import Usage
+from bot.domain.state import Usage
 from bot.store import memory, tables
 from bot.store.conversations import load_profile
 from bot.store.inbox import Entry, digest

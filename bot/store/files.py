@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from adapters.outgoing import Outgoing
-from bot.conversation.effects import KeepFile
+from bot.domain.effects import KeepFile
 from bot.store.rows import insert_new
 from bot.store.tables import files
 

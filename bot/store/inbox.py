@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from adapters.events import Message
-from bot.conversation.events import Event
+from bot.domain.events import Event
 from bot.store.rows import as_json, insert_all_new, insert_new
 from bot.store.tables import inbox
 from bot.store.tasks import Task, Tasks

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from adapters.events import Message, Place
 from adapters.ports import Post
-from bot.conversation.effects import Show
+from bot.domain.effects import Show
 from bot.store.rows import as_json, insert_new
 from bot.store.tables import posts
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
 
-from bot.conversation.effects import (
+from bot.domain.effects import (
     Advance,
     CheckText,
     FindPeople,

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from adapters.ports import ThreadSummary, Transcript
 from bot.cards.lists import status_of
-from bot.conversation.state import Conversation
+from bot.domain.state import Conversation
 from bot.store import conversations, posts, tables, turns
 from pipeline.errors import UserError
 

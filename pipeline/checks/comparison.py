@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.checks import lexicon
-from pipeline.checks.local_models import LocalModels
+from pipeline.checks.local.models import LocalModels
 from pipeline.checks.passage import TOKEN, Passage, Vocabulary
 
 Vectors = NDArray[np.float32]

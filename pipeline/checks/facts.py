@@ -5,19 +5,19 @@ from pipeline.checks.attachment import check_attachment
 from pipeline.checks.comparison import Comparison
 from pipeline.checks.coverage import uncited
 from pipeline.checks.leaks import find_leaks
-from pipeline.checks.local_models import LocalModels
+from pipeline.checks.local.models import LocalModels
 from pipeline.checks.meaning import check_meaning
 from pipeline.checks.names import check_names
-from pipeline.checks.notes import notes_in, refuse_unfit
+from pipeline.checks.outcomes import as_passed, overrule, support_check, with_outcomes
 from pipeline.checks.pairing import Pairing
 from pipeline.checks.repeats import each_once
+from pipeline.checks.source import notes_in, refuse_unfit
 from pipeline.checks.texts import Sources, Texts
-from pipeline.checks.ticks import as_passed, overrule, support_check, with_outcomes
 from pipeline.checks.value_check import check_values
 from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, FactReport, Finding
 from pipeline.request import Request
-from pipeline.sentences import parse_draft, peel_subject
+from pipeline.text.sentences import parse_draft, peel_subject
 
 __all__ = ["FactChecker", "notes_in", "overrule"]
 

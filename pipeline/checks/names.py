@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pipeline.checks import lexicon
-from pipeline.checks.local_models import LocalModels
+from pipeline.checks.local.models import LocalModels
 from pipeline.checks.passage import Passage, Vocabulary, Word
 from pipeline.checks.texts import Texts, finding
 from pipeline.findings import Finding

@@ -11,7 +11,7 @@ from pipeline.checks.value_index import ValueIndex
 from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, Finding
 from pipeline.request import Request
-from pipeline.sentences import is_english, split_sentences
+from pipeline.text.sentences import is_english, split_sentences
 
 _NEW_WORDS_IN_LABEL = 3
 

@@ -14,7 +14,7 @@ from pipeline.checks.passage import Passage
 from pipeline.checks.texts import Texts, finding
 from pipeline.checks.value_index import Placed, ValueIndex, days_of, placed
 from pipeline.findings import Finding
-from pipeline.sentences import detect_language
+from pipeline.text.sentences import detect_language
 from pipeline.values import Value
 
 _CALENDAR = ("date", "period", "time", "duration")

@@ -5,19 +5,19 @@ import json
 from typing import Any
 
 from pipeline.author import Author
+from pipeline.checks.review import FactReview, Review, RubricReview
 from pipeline.errors import UserError
 from pipeline.evaluation.cases import Case
 from pipeline.evaluation.records import Outcome
 from pipeline.findings import Check
 from pipeline.models.base import Model, ModelError
+from pipeline.notes import read_request
 from pipeline.prompts import load_prompt
-from pipeline.read import read_request
 from pipeline.request import Note, Request
-from pipeline.sentences import parse_draft
-from pipeline.stages.review import FactReview, Review, RubricReview
 from pipeline.steps import SetNotes
 from pipeline.style.guide import Style
 from pipeline.style.readiness import check_readiness
+from pipeline.text.sentences import parse_draft
 from pipeline.trace import Span
 
 

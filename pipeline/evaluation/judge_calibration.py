@@ -11,7 +11,7 @@ from pipeline.evaluation.judge import Judge
 from pipeline.evaluation.parallel import in_parallel
 from pipeline.evaluation.records import Estimate, Judgement, Text
 from pipeline.frozen import Frozen
-from pipeline.sentences import peel_subject
+from pipeline.text.sentences import peel_subject
 
 FAITHFUL_FROM = 4
 

@@ -9,19 +9,19 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
 from pipeline.author import Author
-from pipeline.choose import Weights, score_variant
 from pipeline.errors import UserError
 from pipeline.evaluation.cases import Dated, as_list
 from pipeline.evaluation.intervals import share
 from pipeline.evaluation.journal import digest
 from pipeline.evaluation.records import Estimate
-from pipeline.gate.message_types import route
-from pipeline.read import read_request
+from pipeline.notes import read_request
 from pipeline.run import Pipeline
-from pipeline.sentences import parse_draft, peel_subject
 from pipeline.steps import SetNotes
+from pipeline.style.message_types import route
 from pipeline.style.readiness import check_readiness
 from pipeline.style.rules import check_style
+from pipeline.style.scores import Weights, score_variant
+from pipeline.text.sentences import parse_draft, peel_subject
 from pipeline.work import Plan
 
 Array = NDArray[np.float64]

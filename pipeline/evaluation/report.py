@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pipeline.evaluation.cases import Case
 from pipeline.evaluation.metrics import METRICS, Metric, shortfalls
 from pipeline.evaluation.records import STRATEGIES, Estimate, Outcome, Results, Strategy
-from pipeline.wording import count
+from pipeline.text.plural import count
 
 
 @dataclass(frozen=True)

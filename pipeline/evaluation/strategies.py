@@ -6,20 +6,20 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from pipeline.author import Author
-from pipeline.compose import compose
 from pipeline.errors import UserError
 from pipeline.evaluation.cases import Case
 from pipeline.evaluation.judge import case_view
 from pipeline.evaluation.records import Outcome, Text
 from pipeline.evaluation.tally import new_draft, rules_fired
 from pipeline.models.base import Model, ModelError
+from pipeline.notes import read_request
 from pipeline.prompts import load_prompt
-from pipeline.read import read_request
 from pipeline.run import Pipeline
 from pipeline.steps import Reply, SetNotes
 from pipeline.style.finish import finish
 from pipeline.trace import Tracer
 from pipeline.work import Plan, Turn
+from pipeline.write.plain import compose
 
 
 class BaselineReply(BaseModel):

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from pipeline.author import Author
 from pipeline.gate.settling import leave_out, say_unsettled, settle
 from pipeline.gate.wanted import supplies
-from pipeline.read import edits, read_reply
-from pipeline.read.context import add_quoted
-from pipeline.read.lexicon import content_words, has, is_a, pattern
-from pipeline.read.lines import Item, split_items
-from pipeline.read.notes import Notebook
-from pipeline.read.quoted import read_pasted, split_quoted
-from pipeline.read.reader import checked_text, has_request_line
+from pipeline.notes import edits, read_reply
+from pipeline.notes.context import add_quoted
+from pipeline.notes.lexicon import content_words, has, is_a, pattern
+from pipeline.notes.lines import Item, split_items
+from pipeline.notes.notes import Notebook
+from pipeline.notes.quoted import read_pasted, split_quoted
+from pipeline.notes.reader import checked_text, has_request_line
 from pipeline.request import Answered, Question, Request
 
 LEAVE_OUT = "Leave it out"

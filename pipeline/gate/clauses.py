@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import time
 
 from pipeline.author import Author
-from pipeline.read.lexicon import mask
+from pipeline.notes.lexicon import mask
 from pipeline.request import Note, Request
 from pipeline.values import Value, find_values
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from pipeline.author import Author
 from pipeline.gate.clauses import Mention, quoted
-from pipeline.read.edits import spell_date
-from pipeline.read.lexicon import has, pattern
+from pipeline.notes.edits import spell_date
+from pipeline.notes.lexicon import has, pattern
 from pipeline.request import Question, Request
 from pipeline.values import Value
 

@@ -4,11 +4,11 @@ import re
 from datetime import date
 
 from pipeline.author import Author
-from pipeline.read import edits
-from pipeline.read.corrections import correct
-from pipeline.read.lexicon import content_words, has, is_a, pattern, words_of
-from pipeline.read.lines import Item
-from pipeline.read.notes import Notebook
+from pipeline.notes import edits
+from pipeline.notes.corrections import correct
+from pipeline.notes.lexicon import content_words, has, is_a, pattern, words_of
+from pipeline.notes.lines import Item
+from pipeline.notes.notes import Notebook
 from pipeline.request import Question, Request
 from pipeline.values import Value, find_values, same_value
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from pipeline.author import Author
 from pipeline.gate.clauses import quoted
-from pipeline.gate.message_types import GENERAL, MessageType, Need, any_cue, phrase, route
 from pipeline.gate.wanted import KINDS, NAMES_A_FACT, kind_named, supplies, verb_for
-from pipeline.read.lexicon import has, mask, pattern
+from pipeline.notes.lexicon import has, mask, pattern
 from pipeline.request import Note, Question, Request
+from pipeline.style.message_types import GENERAL, MessageType, Need, any_cue, phrase, route
 
 _OWNER = r"(?:the|our|my|his|her|their|\b\w+'s)"
 _THING = (

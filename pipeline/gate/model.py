@@ -6,12 +6,12 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from pipeline.gate.wanted import KINDS, kind_named
+from pipeline.job import Job
+from pipeline.notes.quotes import contains, leave_out
+from pipeline.notes.view import request_view
 from pipeline.prompts import load_prompt
 from pipeline.request import Question, Request
-from pipeline.stages.job import Job
-from pipeline.stages.notes import contains, leave_out
-from pipeline.stages.view import request_view
-from pipeline.wording import count
+from pipeline.text.plural import count
 from pipeline.work import Plan
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pipeline.gate.clauses import clause_around, quoted
 from pipeline.gate.wanted import KINDS, NAMES_A_FACT, kind_named
-from pipeline.read.lexicon import has, mask, pattern
+from pipeline.notes.lexicon import has, mask, pattern
 from pipeline.request import Note, Question, Request
 
 _ONE = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pipeline.read.lexicon import content_words
+from pipeline.notes.lexicon import content_words
 from pipeline.request import Question, Request
 
 MOST_QUESTIONS = 6

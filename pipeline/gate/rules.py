@@ -6,13 +6,13 @@ from pipeline.author import Author
 from pipeline.gate.clauses import mentions
 from pipeline.gate.dates import find_date_conflicts, find_unknown_zone
 from pipeline.gate.gaps import find_unmet_needs, find_unstated, no_facts
-from pipeline.gate.message_types import MessageType
 from pipeline.gate.placeholders import find_placeholders
 from pipeline.gate.totals import find_wrong_totals
 from pipeline.gate.two_values import find_two_values
-from pipeline.read.edits import clock
-from pipeline.read.substance import says_something
+from pipeline.notes.edits import clock
+from pipeline.notes.substance import says_something
 from pipeline.request import Question, Request
+from pipeline.style.message_types import MessageType
 
 
 def find_questions(

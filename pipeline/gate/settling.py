@@ -8,13 +8,13 @@ from pipeline.gate.disputes import settle_dispute
 from pipeline.gate.placeholders import stand_ins
 from pipeline.gate.wanted import supplies, verb_for
 from pipeline.gate.zones import set_zone
-from pipeline.read import edits
-from pipeline.read.lexicon import content_words, has, is_a, literal, pattern, trim, words_of
-from pipeline.read.lines import Item, split_items
-from pipeline.read.notes import Notebook
-from pipeline.read.people import is_group, read_people
-from pipeline.read.reader import read_items
-from pipeline.read.substance import says_something
+from pipeline.notes import edits
+from pipeline.notes.lexicon import content_words, has, is_a, literal, pattern, trim, words_of
+from pipeline.notes.lines import Item, split_items
+from pipeline.notes.notes import Notebook
+from pipeline.notes.people import is_group, read_people
+from pipeline.notes.reader import read_items
+from pipeline.notes.substance import says_something
 from pipeline.request import Note, Question, Recipient, Request
 from pipeline.values import find_values
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import product
 
 from pipeline.gate.clauses import Mention, quoted
-from pipeline.read.lexicon import has, pattern
+from pipeline.notes.lexicon import has, pattern
 from pipeline.request import Question
 
 _MOST_PARTS = 30

@@ -11,7 +11,7 @@ from datetime import date
 from functools import cache
 
 from pipeline.gate.clauses import Mention, clause_around, quoted
-from pipeline.read.lexicon import content_words, has, is_a, pattern
+from pipeline.notes.lexicon import content_words, has, is_a, pattern
 from pipeline.request import Question, Request
 from pipeline.values import Value, same_value
 

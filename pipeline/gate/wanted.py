@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pipeline.author import Author
-from pipeline.read.edits import single_values
-from pipeline.read.lexicon import has, pattern
+from pipeline.notes.edits import single_values
+from pipeline.notes.lexicon import has, pattern
 
 # For the nouns listed as names_KIND: the word that a question uses, and the kinds that will do.
 KINDS = {

@@ -4,8 +4,8 @@ import re
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from pipeline.read.lexicon import pattern
-from pipeline.read.notes import Notebook
+from pipeline.notes.lexicon import pattern
+from pipeline.notes.notes import Notebook
 
 _ZONES = {
     "pacific|p[sd]?t": "America/Los_Angeles", "mountain|m[sd]?t": "America/Denver",

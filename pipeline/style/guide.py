@@ -16,14 +16,14 @@ from pydantic import (
 )
 
 from pipeline.errors import UserError
-from pipeline.files import decode_text
 from pipeline.frozen import Frozen
-from pipeline.gate.message_types import MessageType, load_types
 from pipeline.jsonl import describe
 from pipeline.request import Format
 from pipeline.settings import EnvSettings
 from pipeline.style.admin import Approval, SharedAddress
 from pipeline.style.manners import bundled
+from pipeline.style.message_types import MessageType, load_types
+from pipeline.text.decode import decode_text
 
 Words = Annotated[
     str,

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pipeline.sentences import detect_language
 from pipeline.style.manners import bundled
 from pipeline.style.words import any_of, count_words, squash, whole
+from pipeline.text.sentences import detect_language
 
 _TELLING_LENGTH = 15  # words; a shorter text is taken for English for want of evidence
 

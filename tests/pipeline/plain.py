@@ -4,14 +4,14 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from pipeline.author import Author
-from pipeline.compose import compose
 from pipeline.gate.answers import apply_reply
-from pipeline.gate.message_types import load_types, route
 from pipeline.gate.questions import merge_questions
 from pipeline.gate.rules import find_questions
-from pipeline.read import read_request
+from pipeline.notes import read_request
 from pipeline.steps import SetNotes
+from pipeline.style.message_types import load_types, route
 from pipeline.work import Plan
+from pipeline.write.plain import compose
 
 ZONE = "America/Los_Angeles"
 MIRA = Author(now=datetime(2027, 3, 9, 19, tzinfo=ZoneInfo(ZONE)), name="Mira Voss", timezone=ZONE)

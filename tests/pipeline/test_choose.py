@@ -1,8 +1,8 @@
 import pytest
 
-from pipeline.choose import best_first, load_weights, score_variant
 from pipeline.errors import UserError
 from pipeline.findings import Check, FactReport, Finding
+from pipeline.style.scores import best_first, load_weights, score_variant
 from pipeline.work import Plan
 from tests.pipeline.style.making import draft, request
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.sentences import detect_language, parse_draft, peel_subject, split_sentences
+from pipeline.text.sentences import detect_language, parse_draft, peel_subject, split_sentences
 
 
 def roles(text):

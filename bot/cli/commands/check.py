@@ -46,7 +46,7 @@ def check(
 
 def download_models() -> None:
     """Fetch the fact-check models now, and print the folder that holds them."""
-    from pipeline.checks.local_models import LocalModels, LocalModelSettings
+    from pipeline.checks.local.models import LocalModels, LocalModelSettings
 
     models = LocalModels(
         LocalModelSettings.load().model_copy(update={"draftgate_local_models": "on"})

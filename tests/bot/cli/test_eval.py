@@ -6,9 +6,9 @@ import typer
 from typer.testing import CliRunner
 
 from bot.cli.commands import calibrate, eval
-from pipeline.choose import load_weights
 from pipeline.errors import UserError
 from pipeline.evaluation.journal import Journal
+from pipeline.style.scores import load_weights
 from tests.fakes.model import FakeModel, Fault, fail
 
 EXAMPLES = Path(__file__).parents[3] / "examples"

@@ -7,8 +7,8 @@ import pytest
 from adapters.events import File, Place
 from bot.cards.dialogs import dialog_for
 from bot.cards.lists import drafts_card
-from bot.conversation.effects import Show, Whisper
-from bot.conversation.events import NotShown
+from bot.domain.effects import Show, Whisper
+from bot.domain.events import NotShown
 from bot.store import conversations
 from bot.store.opening import open_database
 from pipeline.findings import Finding

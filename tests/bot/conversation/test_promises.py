@@ -8,8 +8,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from adapters.cards import Fields, Letter
 from adapters.events import Person, Place
-from bot.conversation.effects import Show, Whisper
-from bot.conversation.state import checked_of
+from bot.domain.effects import Show, Whisper
+from bot.domain.state import checked_of
 from tests.bot.conversation.world import MIRA, NOTES, OSKAR, World, buttons_of
 
 SECRET, BCC, MENTIONED = "7351", "audit@example.com", "bystander@example.com"

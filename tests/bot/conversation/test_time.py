@@ -1,8 +1,8 @@
 from datetime import UTC, datetime
 
 from adapters.events import Click, Person
-from bot.conversation.policy import sending_refusal
-from bot.conversation.state import Profile
+from bot.domain.policy import sending_refusal
+from bot.domain.state import Profile
 from tests.bot.conversation.world import MIRA, NOTES, World
 
 

@@ -7,11 +7,11 @@ import pytest
 from adapters.cards import Action
 from adapters.events import Place
 from adapters.outgoing import Delivery
-from bot.conversation.effects import Show, Whisper
-from bot.conversation.events import Delivered, Drafted, Due, Found, Idle, NotShown
 from bot.conversation.intents import COLLEAGUE, REPORTS, Trigger
-from bot.conversation.state import Phase
 from bot.conversation.transitions import TABLE, diagram
+from bot.domain.effects import Show, Whisper
+from bot.domain.events import Delivered, Drafted, Due, Found, Idle, NotShown
+from bot.domain.state import Phase
 from pipeline.work import Turn
 from tests.bot.conversation.world import MIRA, NOTES, OSKAR, World
 

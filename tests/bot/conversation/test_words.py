@@ -4,7 +4,7 @@ import pytest
 
 from adapters.cards import Action
 from adapters.events import Place
-from bot.conversation.effects import FindPeople, Send
+from bot.domain.effects import FindPeople, Send
 from pipeline.request import Question
 from tests.bot.conversation.world import MIRA, NOTES, World
 

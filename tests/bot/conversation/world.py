@@ -9,10 +9,10 @@ from adapters.cards import Item
 from adapters.events import Click, Message, Person, Place
 from adapters.outgoing import Delivery
 from bot.conversation.decide import decide
-from bot.conversation.effects import Advance, FindPeople, Forward, Schedule, Send, Show, Whisper
-from bot.conversation.events import Delivered, Drafted, Found
-from bot.conversation.situation import Policy, Situation
-from bot.conversation.state import Profile
+from bot.domain.effects import Advance, FindPeople, Forward, Schedule, Send, Show, Whisper
+from bot.domain.events import Delivered, Drafted, Found
+from bot.domain.situation import Policy, Situation
+from bot.domain.state import Profile
 from pipeline.run import build_pipeline
 from pipeline.work import Turn
 

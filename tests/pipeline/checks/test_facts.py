@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from bench.fact_cases import SAM
 from pipeline.checks.facts import FactChecker, notes_in, overrule
-from pipeline.checks.local_models import LocalModels
+from pipeline.checks.local.models import LocalModels
 from pipeline.draft import Draft, Sentence
 from pipeline.errors import UserError
 from pipeline.findings import SUBJECT
 from pipeline.request import LeftOut, Note, QuotedMail, Recipient, Request
-from pipeline.sentences import parse_draft
+from pipeline.text.sentences import parse_draft
 
 QUOTE = "email Priya\n- 40 seats, $4.2k/yr\n- onboarding $600 one time\n- quote good thru 3/26"
 LETTER = (
@@ -211,7 +211,7 @@ class TestLeaks:
 
     def test_what_only_the_classifier_sets_aside_is_no_leak(self, checker, monkeypatch):
         monkeypatch.setattr(
-            "pipeline.read.markers.marking", lambda clause: "private" if "gate" in clause else None
+            "pipeline.notes.markers.marking", lambda clause: "private" if "gate" in clause else None
         )
         notes = "- order ships apr 2\n- side gate stays locked, code 4471"
         assert notes_in(notes, SAM).left_out

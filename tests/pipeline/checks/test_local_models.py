@@ -6,9 +6,10 @@ import pytest
 
 from bench.accuracy import report
 from bench.fact_cases import SAM, own_cases
-from pipeline.checks import entailment_weights, model_files
 from pipeline.checks.facts import FactChecker
-from pipeline.checks.local_models import LocalModels, LocalModelSettings
+from pipeline.checks.local import entailment_weights
+from pipeline.checks.local import files as model_files
+from pipeline.checks.local.models import LocalModels, LocalModelSettings
 from pipeline.errors import UserError
 
 
@@ -125,7 +126,7 @@ class TestWithModels:
     @pytest.mark.parametrize("wait", [0, 0.3, 0.8])
     def test_exit_while_loading_is_clean(self, models, wait):
         code = (
-            "import time; from pipeline.checks.local_models import LocalModels; "
+            "import time; from pipeline.checks.local.models import LocalModels; "
             f"LocalModels().load_in_background(); time.sleep({wait})"
         )
         done = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60)

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from pipeline.choose import load_weights
 from pipeline.errors import UserError
 from pipeline.evaluation.preferences import CRITERIA, fit_weights
+from pipeline.style.scores import load_weights
 
 
 def size_over_tone(count):

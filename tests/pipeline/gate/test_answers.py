@@ -4,7 +4,7 @@ import pytest
 
 from pipeline.gate.answers import apply_answers, apply_reply, draft_without
 from pipeline.gate.questions import merge_questions
-from pipeline.read import resolve_recipients
+from pipeline.notes import resolve_recipients
 from pipeline.request import Contact, Question
 from tests.pipeline.plain import MIRA, converse, draft, people, read, texts
 

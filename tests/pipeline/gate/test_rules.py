@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.gate.message_types import MessageType, Need, load_types, route
 from pipeline.gate.rules import find_questions
+from pipeline.style.message_types import MessageType, Need, load_types, route
 from tests.pipeline.plain import MIRA, converse, draft, questions, read
 
 FILES = sorted((Path(__file__).parents[1] / "data").glob("requests_*.jsonl"))

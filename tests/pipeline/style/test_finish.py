@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from pipeline.author import Voice
 from pipeline.request import QuotedMail
-from pipeline.sentences import parse_draft
 from pipeline.style.finish import finish, finish_edit
 from pipeline.style.readiness import check_readiness
+from pipeline.text.sentences import parse_draft
 from tests.pipeline.style.making import MIRA, draft, request, style, uncited
 
 STYLE = style()

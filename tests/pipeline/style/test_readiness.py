@@ -1,8 +1,8 @@
 import pytest
 
 from pipeline.request import Attachment
-from pipeline.sentences import parse_draft
 from pipeline.style.readiness import POINTS, check_readiness
+from pipeline.text.sentences import parse_draft
 from tests.pipeline.style.making import MIRA, request, style
 
 STYLE = style()

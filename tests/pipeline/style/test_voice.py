@@ -1,6 +1,6 @@
 from pipeline.author import Voice
-from pipeline.sentences import parse_draft
 from pipeline.style.voice import learn_voice
+from pipeline.text.sentences import parse_draft
 
 STIFF = "Dear Tomas,\n\nI hope you are well! We will ship 40 crates.\n\nKind regards,\nMira"
 LOOSE = "Hey Tomas,\n\nWe'll ship 40 crates to Northgate.\n\nCheers,\nMira"

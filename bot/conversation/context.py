@@ -1,0 +1,107 @@
+"""The scratch space of one decision: it gathers the next state and the effects."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from adapters.cards import Card
+from adapters.events import Incoming
+from bot.cards.live import earlier_card, live_card
+from bot.cards.notices import notice
+from bot.domain.effects import Effect, Show, Whisper
+from bot.domain.events import Event
+from bot.domain.situation import Decision, Policy, Situation
+from bot.domain.state import Conversation, Profile
+
+
+@dataclass
+class Context:
+    given: Situation
+    event: Event
+    profile: Profile
+    changed: Conversation | None = None
+    effects: list[Effect] = field(default_factory=list)
+
+    @property
+    def now(self) -> datetime:
+        return self.given.now
+
+    @property
+    def policy(self) -> Policy:
+        return self.given.policy
+
+    @property
+    def conversation(self) -> Conversation:
+        conversation = self.changed or self.given.conversation
+        assert conversation is not None, "routed here only with a conversation"
+        return conversation
+
+    @property
+    def situation(self) -> Situation:
+        return self.given.but(profile=self.profile)
+
+    def decision(self) -> Decision:
+        return Decision(
+            profile=self.profile, conversation=self.changed, effects=tuple(self.effects)
+        )
+
+    def do(self, *effects: Effect) -> None:
+        self.effects.extend(effects)
+
+    def change(self, **changes: Any) -> None:
+        self.changed = self.conversation.but(updated_at=self.now, **changes)
+
+    def next_serial(self) -> int:
+        self.change(serial=self.conversation.serial + 1)
+        return self.conversation.serial
+
+    def await_next(self) -> int:
+        """Makes every earlier job and timer stale."""
+        self.change(awaited=self.next_serial())
+        return self.conversation.awaited
+
+    def new_slot(self) -> str:
+        return f"{self.conversation.id}:{self.next_serial()}"
+
+    def spend(self, what: Literal["drafts", "mails"]) -> bool:
+        """Counts one against the daily budget, or says that none is left."""
+        usage, today = self.profile.usage, self.now.date()
+        if usage.day != today:
+            usage = usage.but(day=today, drafts=0, mails=0)
+        spent: int = getattr(usage, what)
+        if spent >= getattr(self.policy, f"daily_{what}"):
+            return False
+        self.profile = self.profile.but(usage=usage.but(**{what: spent + 1}))
+        return True
+
+    def refresh(self) -> None:
+        """Brings the live card up to date where it stands."""
+        if not self.conversation.slot:
+            self.change(slot=self.new_slot())
+        card = live_card(self.conversation, self.situation)
+        self.do(Show(slot=self.conversation.slot, to=self.conversation.place, card=card))
+
+    def repost(self) -> None:
+        """Puts the live card at the end of the thread, and takes the buttons off the last one."""
+        before = self.given.conversation
+        self.change(slot="")
+        if self.conversation.phase in ("asking", "review", "seconding"):
+            self.change(touched_at=self.now)  # the card says that the next message continues it
+        self.refresh()
+        if before and before.slot and before.id == self.conversation.id:
+            card = earlier_card(before, self.situation)
+            self.do(Show(slot=before.slot, to=before.place, card=card))
+
+    def tell(self, what: Card | str) -> None:
+        """Answers whoever acted, where nobody else can read it."""
+        card = notice(what) if isinstance(what, str) else what
+        event, conversation = self.event, self.changed or self.given.conversation
+        person = event.actor if isinstance(event, Incoming) else self.profile.person
+        place = getattr(event, "place", None)
+        is_owner = person.id == self.profile.person.id
+        if conversation and conversation.author.id == person.id:
+            place = conversation.place
+        if place and place.audience == "private" and is_owner:
+            self.do(Show(slot=f"{event.key}:{len(self.effects)}", to=place, card=card))
+        else:
+            self.do(Whisper(person=person, place=place, card=card))

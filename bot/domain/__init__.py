@@ -1,0 +1,1 @@
+"""What is stored, what can happen, what can be asked for, and what is allowed."""

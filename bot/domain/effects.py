@@ -1,0 +1,129 @@
+"""What a decision asks the runtime to do, once the new state is stored."""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
+
+from adapters.cards import Card
+from adapters.events import Message, Person, Place
+from adapters.outgoing import Outgoing
+from bot.domain.events import Due, Idle
+from bot.domain.state import Approval
+from pipeline.author import Author
+from pipeline.frozen import Frozen
+from pipeline.request import Contact
+from pipeline.steps import Step
+from pipeline.work import Work
+
+
+class Show(Frozen):
+    """Posts a card, or updates the one in that slot. A lasting failure comes back as NotShown."""
+
+    kind: Literal["show"] = "show"
+    slot: str
+    to: Place | Person  # for a person, their direct chat
+    card: Card
+
+
+class Whisper(Frozen):
+    kind: Literal["whisper"] = "whisper"
+    person: Person
+    place: Place | None
+    card: Card
+
+
+class Advance(Frozen):
+    """Runs one step of the pipeline. Always answered by Drafted."""
+
+    kind: Literal["advance"] = "advance"
+    serial: int
+    work: Work | None
+    step: Step
+    author: Author
+    own_words: bool = False
+    asker: Person
+    place: Place
+    named: tuple[Contact, ...] = ()  # mentions and lists, which settle a name outright
+    earlier: tuple[Contact, ...] = ()  # weighed together with the directory
+
+
+class CheckText(Frozen):
+    """Always answered by TextChecked."""
+
+    kind: Literal["check_text"] = "check_text"
+    slot: str
+    place: Place | Person
+    source: str
+    text: str
+    author: Author
+
+
+class FindPeople(Frozen):
+    """Looks for a second approver by name, address or id. Always answered by Found."""
+
+    kind: Literal["find_people"] = "find_people"
+    serial: int
+    asker: Person
+    place: Place
+    query: str
+
+
+class Send(Frozen):
+    """At most once for each `outgoing.id`. Always answered by Delivered."""
+
+    kind: Literal["send"] = "send"
+    serial: int
+    outgoing: Outgoing
+    approvals: tuple[Approval, ...]
+    test: bool = False
+
+
+class Schedule(Frozen):
+    """At `event.at`, puts the event in the inbox behind all that was stored before then."""
+
+    kind: Literal["schedule"] = "schedule"
+    event: Annotated[Due | Idle, Field(discriminator="kind")]
+
+
+class Forward(Frozen):
+    """Puts a message that is already complete in the inbox, for the conversation that it names."""
+
+    kind: Literal["forward"] = "forward"
+    message: Message
+
+
+class KeepFile(Frozen):
+    kind: Literal["keep_file"] = "keep_file"
+    sha256: str
+    content: bytes
+
+
+class Audit(Frozen):
+    """An approval that was handed back as text, so that no Send records it."""
+
+    kind: Literal["audit"] = "audit"
+    outgoing: Outgoing
+    approvals: tuple[Approval, ...]
+
+
+class Forget(Frozen):
+    """Erases the owner's data and cancels their pending sends."""
+
+    kind: Literal["forget"] = "forget"
+    at: AwareDatetime
+
+
+Effect = Annotated[
+    Show
+    | Whisper
+    | Advance
+    | CheckText
+    | FindPeople
+    | Send
+    | Schedule
+    | Forward
+    | KeepFile
+    | Audit
+    | Forget,
+    Field(discriminator="kind"),
+]

@@ -1,0 +1,96 @@
+"""What approving the current draft would do, worked out the same way for the card and the click.
+
+The Approve button carries a token of the terms that its card stated. Where they have changed
+since, the click shows the card again instead of acting on terms that nobody saw.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from adapters.outgoing import Outgoing
+from bot.domain.people import name_of, zone_of
+from bot.domain.phrases import day_word
+from bot.domain.policy import STANDING_REFUSALS, by_chat, outside, sending_refusal
+from bot.domain.situation import Situation
+from bot.domain.state import Conversation, Profile
+
+HIDDEN = "a Bcc recipient"
+
+
+@dataclass(frozen=True)
+class Terms:
+    hand_back: str  # why nothing would be sent
+    refusal: str  # why it may not be sent as it stands
+    send_at: datetime | None
+    stale_word: str  # "tomorrow", in a draft that would go out on another day
+    needs_second: bool  # by the admin's rule
+    takes_two: bool  # by that rule, or by the author's choice
+
+    @property
+    def token(self) -> str:
+        route = "keep" if self.hand_back else "later" if self.send_at else "now"
+        return route + "-two" * self.takes_two + "-day" * bool(self.stale_word)
+
+
+def terms_of(conversation: Conversation, situation: Situation) -> Terms:
+    request, policy, now = conversation.request, situation.policy, situation.now
+    outgoing = outgoing_of(conversation, situation.profile)
+    hand_back = _why_hand_back(outgoing, situation, conversation.place.audience == "private")
+    planned = request.send_at
+    send_at = planned if planned and planned > now and not hand_back else None
+    zone = zone_of(situation.profile)
+    same_day = (send_at or now).astimezone(zone).date() == request.written_at.astimezone(
+        zone
+    ).date()
+    ruled = conversation.versions[-1].plan.message_type in policy.approval.types or (
+        policy.approval.outside and bool(outside(request.recipients, conversation.author, policy))
+    )
+    needs_second = ruled and not hand_back
+    # A look-up that failed is no reason to refuse: sending asks the directory and the rules afresh.
+    unconfirmed = conversation.author.standing == "unknown"
+    return Terms(
+        hand_back=hand_back,
+        refusal="" if hand_back or unconfirmed else sending_refusal(outgoing, policy),
+        send_at=send_at,
+        stale_word="" if same_day else day_word(f"{outgoing.subject}\n{outgoing.body}"),
+        needs_second=needs_second,
+        takes_two=needs_second or conversation.second is not None,
+    )
+
+
+def outgoing_of(conversation: Conversation, profile: Profile) -> Outgoing:
+    request, draft = conversation.request, conversation.checked.draft
+    return Outgoing(
+        id=f"{conversation.id}-{conversation.awaited}",
+        author=conversation.author,
+        author_name=name_of(profile),
+        sender=request.sender,
+        recipients=request.recipients,
+        skip=conversation.reached,
+        format=request.format,
+        subject=draft.subject,
+        body=draft.body,
+        in_reply_to=request.quoted.message_id if request.quoted else "",
+        attachments=request.attachments,
+    )
+
+
+def _why_hand_back(outgoing: Outgoing, situation: Situation, private: bool) -> str:
+    if outgoing.format == "whatsapp":
+        return "draftgate does not send WhatsApp messages."
+    if outgoing.author.standing in ("guest", "outsider"):
+        return STANDING_REFUSALS[outgoing.author.standing]
+    chat = by_chat(outgoing)
+    if not chat and not situation.policy.can_mail:
+        return "No mail server is set up."
+    if missing := [
+        (each.name or each.address) if private or each.field != "bcc" else HIDDEN
+        for each in outgoing.recipients
+        if not (each.chat if chat else each.address)
+    ]:
+        lacks = "I cannot post to" if chat else "I have no address for"
+        return f"{lacks} {', '.join(missing)}."
+    standing = situation.profile.standing_bcc
+    if all(each.field == "bcc" and each.address in standing for each in outgoing.recipients):
+        return "There is nobody to post it to." if chat else "There is no address to send it to."
+    return ""

@@ -1,0 +1,100 @@
+"""What stands in for a decision that could not be made. It leans on as little as it can."""
+
+from contextlib import suppress
+
+import sqlalchemy as sa
+from pydantic import ValidationError
+
+from adapters.cards import Card, Text
+from adapters.events import ChatEvent, Incoming, Message
+from adapters.ports import ChannelError
+from bot.cards.live import live_card
+from bot.domain.effects import Effect, Show, Whisper
+from bot.domain.events import Delivered, Event, Report
+from bot.domain.situation import Decision, Situation
+from bot.domain.state import Conversation, Phase, Profile
+from bot.runtime import situations
+from bot.runtime.services import Services
+from bot.store import conversations, inbox, posts
+from bot.store.inbox import Entry
+from bot.store.tasks import Paint, Tasks
+
+OUR_FAULT = "Something went wrong on my side."
+UNSENT: tuple[Phase, ...] = ("waiting", "seconding")
+
+
+def without_the_platform(
+    event: ChatEvent, profile: Profile | None, error: ChannelError
+) -> ChatEvent:
+    """The event as far as it is known. Raises where that is too little to go on."""
+    if isinstance(event, Message) and not (profile and _stands_alone(event)):
+        raise error
+    return event.but(actor=profile.person) if profile else event
+
+
+def _stands_alone(message: Message) -> bool:
+    """Only the platform can fetch files and threads, and say who can read a shared place."""
+    has_more = message.from_thread or message.raw.get("files")
+    return bool(message.text) and message.place.audience == "private" and not has_more
+
+
+def halt(
+    connection: sa.Connection,
+    services: Services,
+    entry: Entry,
+    event: Event | None,
+    error: Exception,
+) -> Entry | None:
+    """Tells the person, and stops a send that the event may have been meant to stop."""
+    if event is None:
+        raise error
+    situation = situations.for_event(connection, services, entry.owner, event)
+    cause = str(error) if isinstance(error, ChannelError) else OUR_FAULT
+    conversation, halted = situation.conversation, None
+    if conversation and conversation.author.id == entry.owner:
+        halted = _halted(conversation, event, cause)
+    effects: list[Effect] = [_show(halted, situation)] if halted else []
+    if isinstance(event, Incoming) and (not isinstance(event, Message) or event.addressed):
+        card = _notice(f"{cause} I did not act on that. Please try it again.")
+        effects.append(Whisper(person=event.actor, place=event.place, card=card))
+    decision = Decision(profile=situation.profile, conversation=halted, effects=tuple(effects))
+    return situations.store(connection, entry, None, situation, decision)
+
+
+def drop(connection: sa.Connection, entry: Entry) -> Entry | None:
+    """An event that cannot even be read may have been meant for any of its owner's drafts."""
+    paints = []
+    for busy in conversations.in_phase(connection, entry.owner, (*UNSENT, "working")):
+        with suppress(ValidationError):
+            conversation = conversations.load(connection, busy)
+            if conversation and (halted := _halted(conversation, None, OUR_FAULT)):
+                conversations.save(connection, halted)
+                posts.keep_card(connection, entry.owner, busy, _show(halted, None))
+                paints.append(Paint(slot=halted.slot))
+    return inbox.mark_decided(connection, entry, "", Tasks(items=tuple(paints)))
+
+
+def _halted(conversation: Conversation, event: Event | None, cause: str) -> Conversation | None:
+    awaited = event is None or (isinstance(event, Report) and event.serial == conversation.awaited)
+    serial = conversation.serial + 1
+    stopped = conversation.but(serial=serial, awaited=serial, due_at=None)
+    if conversation.phase in UNSENT:
+        remarks = (f"{cause} Nothing was sent.",)
+        return stopped.but(phase="review", approvals=(), second_slot="", remarks=remarks)
+    if conversation.phase == "working" and awaited:
+        return stopped.but(phase="stalled", remarks=(cause,))
+    if conversation.phase == "sending" and awaited and isinstance(event, Delivered):
+        remarks = (f"{cause} Delivery: {event.delivery.status.replace('_', ' ')}.",)
+        return stopped.but(phase="finished", delivery=event.delivery, remarks=remarks)
+    return None
+
+
+def _show(halted: Conversation, situation: Situation | None) -> Show:
+    card = _notice(" ".join([*halted.remarks, "Reply here to go on."]))
+    with suppress(Exception):  # drawing the card may be the very thing that failed
+        card = live_card(halted, situation) if situation else card
+    return Show(slot=halted.slot, to=halted.place, card=card)
+
+
+def _notice(text: str) -> Card:
+    return Card(kind="notice", blocks=(Text(text=text, style="warning"),))

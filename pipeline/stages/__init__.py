@@ -1,1 +1,0 @@
-"""The stages from the gate's outline to a checked draft, one module each."""

@@ -1,0 +1,121 @@
+"""Any message as sentences with their roles, and the language that it is in."""
+
+import re
+import tomllib
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from importlib.resources import files
+
+from sentencex import segment
+
+from pipeline.draft import Draft, Role, Sentence
+
+_WORDS = tomllib.loads(files(__package__).joinpath("languages.toml").read_text("utf-8"))
+_COMMON = {code: frozenset(words.split()) for code, words in _WORDS["common_words"].items()}
+_GREETING = re.compile(rf"(?i:{_WORDS['greetings']})\b(?:[ ,]+[^\s,!:?]+){{0,6}} ?[,!:.—-]?")
+_CLOSING = re.compile(rf"(?i:{_WORDS['closings']})(?:[,.!]|, (?:[A-Z][\w.'-]* ?){{1,3}})?")
+_LINE = re.compile(r"^[^\S\n]*+(?:(?:[-*•–]|\d\d?[.)])[^\S\n]+(?=\S))?(\S.*)", re.MULTILINE)
+_HEADING = re.compile(r"#{1,6} .+|\*{1,2}[^*.!?]+\*{1,2}:?|[^.!?]{1,60}:")
+_SUBJECT = re.compile(r"\s*\**subject\**:\**[^\S\n]*([^\n]*)\s*", re.IGNORECASE)
+_SURNAME = re.compile(r"\b(?:de la|de los|van der|van den|van de|von der) [A-Z]")
+# Plain words that the splitter takes for abbreviations.
+_MISSED_END = re.compile(r"(?:(?<= me\.)|(?<= no\.)|(?<=\bOK\.)|(?<= plan [A-Z]\.)) +(?=[A-Z])")
+# And the reverse: a title's full stop ends nothing.
+_TITLE_STOP = re.compile(r"(?<![\w'’])(?<!\d )((?i:mrs?|ms|mx|dr|prof))\.(?= +\w)")
+_HIDDEN_STOP = "\ue000"
+_SIGNATURE_LINES = 5
+
+
+def split_sentences(text: str) -> list[str]:
+    """A line break ends a sentence too. List marks are dropped."""
+    language = detect_language(text)
+    return [each for line in _LINE.finditer(text) for each in _in_line(line[1], language)]
+
+
+def peel_subject(text: str) -> tuple[str, str]:
+    """The subject of a text that opens with a "Subject:" line, or "", and the rest."""
+    found = _SUBJECT.match(text)
+    return (found[1].strip("* \r"), text[found.end() :]) if found else ("", text)
+
+
+def parse_draft(text: str, subject: str = "") -> Draft:
+    """The result's `body` is exactly `text`."""
+    lines = [line[1].rstrip() for line in _LINE.finditer(text)]
+    sentences, done, language = [], 0, detect_language(text)
+    for line, role in zip(_LINE.finditer(text), _roles(lines), strict=True):
+        start = line.start(1)
+        for words in _in_line(line[1], language) if role == "body" else [line[1].rstrip()]:
+            start = text.index(words, start)
+            sentences.append(Sentence(text=words, before=text[done:start], role=role))
+            done = start = start + len(words)
+    if rest := text[done:]:
+        last = sentences.pop() if sentences else Sentence(text="", before="")
+        sentences.append(last.but(text=last.text + rest))
+    return Draft(subject=subject, sentences=tuple(sentences))
+
+
+def _in_line(line: str, language: str) -> Iterator[str]:
+    cut = segment(language, _TITLE_STOP.sub(rf"\1{_HIDDEN_STOP}", line))
+    parts = (part for piece in cut for part in _MISSED_END.split(piece))
+    pieces = [part.strip().replace(_HIDDEN_STOP, ".") for part in parts]
+    whole = "".join("".join(pieces).split()) == "".join(line.split())
+    return filter(None, pieces if whole and all(p in line for p in pieces) else [line.strip()])
+
+
+def _roles(lines: list[str]) -> list[Role]:
+    roles: list[Role] = ["heading" if _HEADING.fullmatch(line) else "body" for line in lines]
+    if len(lines) > 1 and _is_greeting(lines[0]):
+        roles[0] = "greeting"
+    signed = len(lines)
+    while signed > max(1, len(lines) - _SIGNATURE_LINES) and _is_label(lines[signed - 1]):
+        signed -= 1
+    for index in range(max(1, signed - 1), len(lines)):
+        line, follows = lines[index], len(lines) - index - 1
+        if _CLOSING.fullmatch(line) or (follows and line.endswith(",") and len(line.split()) < 5):
+            roles[index:] = ["closing"]
+            roles.extend("signature" for _ in range(follows))
+            return roles
+    if signed < len(lines) and _is_name(lines[-1]) and lines[-2].endswith((".", "!", "?")):
+        roles[-1] = "signature"
+    return roles
+
+
+def _is_greeting(line: str) -> bool:
+    if _GREETING.fullmatch(line):
+        return not re.search(r", [a-z]+ [a-z]+", line)  # "Hi Ann, it shipped." says something
+    return line.endswith(",") and len(line.split()) <= 4
+
+
+def _is_label(line: str) -> bool:
+    """A line that could belong to a signature: short, and not a sentence."""
+    words = line.split()
+    return len(words) <= 8 and not (line.endswith((".", "!", "?")) and words[-1].islower())
+
+
+def _is_name(line: str) -> bool:
+    words = line.lstrip("-–— ").split()
+    return 0 < len(words) <= 3 and all(word.isalpha() and word.istitle() for word in words)
+
+
+def detect_language(text: str) -> str:
+    """A two-letter code, by script and common words. English unless the text shows otherwise."""
+    letters = [letter for letter in text[:2000] if letter.isalpha()]
+    scripts = Counter(
+        _WORDS["scripts"].get(unicodedata.name(letter, "?").split()[0])
+        for letter in letters
+        if not letter.isascii()
+    )
+    del scripts[None]
+    if scripts.total() > 0.3 * len(letters):
+        return "ja" if scripts["ja"] else str(scripts.most_common(1)[0][0])
+    prose = _SURNAME.sub("", text[:4000])
+    words = re.findall(r"(?<![\w'’./@-])[^\W\d_]+(?![\w@/]|\.\w)", prose.lower())
+    hits = {code: sum(word in common for word in words) for code, common in _COMMON.items()}
+    best = max(hits, key=hits.__getitem__)
+    telling = {word for word in words if word in _COMMON[best] and word not in _COMMON["en"]}
+    return str(best) if len(telling) >= 2 and hits[best] > hits["en"] else "en"
+
+
+def is_english(text: str) -> bool:
+    return detect_language(text) == "en"

@@ -1,0 +1,1 @@
+"""The model's writer, the plain composer, and citations."""
