@@ -24,7 +24,7 @@ from pipeline.steps import Step
 from pipeline.style.guide import Style, load_style
 from pipeline.style.scores import Weights, load_weights
 from pipeline.trace import Tracer
-from pipeline.work import Turn, Work
+from pipeline.work import History, Turn, Work
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +47,7 @@ class Pipeline:
         step: Step,
         author: Author,
         *,
+        history: History | None = None,
         own_words: bool = False,
         find_contacts: FindContacts | None = None,
         on_stage: Callable[[str], None] | None = None,

@@ -1,5 +1,6 @@
 """A request's progress through the pipeline, and what one step did to it."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import Field
@@ -49,17 +50,65 @@ class Checked(Frozen):
         return any(finding.blocks for finding in self.findings)
 
 
+class Exchange(Frozen):
+    """A reply of the author's, and what was said to it."""
+
+    said: str
+    answer: str = ""
+    subjects: tuple[str, ...] = ()  # offered in that answer, to pick from
+
+
 class Work(Frozen):
     request: Request
     plan: Plan = Plan()
     questions: tuple[Question, ...] = ()  # open, most important first
     checked: Checked | None = None  # the latest draft; it outlives a later question
+    talk: tuple[Exchange, ...] = ()  # the latest replies, oldest first
+    previous: int = 0  # the number of the draft that this one was made from, for `undo`
+
+
+class EarlierDraft(Frozen):
+    asked: str  # the reply that led to it
+    opening: str
+    words: int
+
+
+class History(Frozen):
+    """What only the caller knows of a request: its versions, and whether it has gone."""
+
+    drafts: tuple[EarlierDraft, ...] = ()  # draft 1 first; the last is the current one
+    status: str = ""  # in plain words: "Sent on Monday 8 March, 09:12."
+    closed: bool = False  # it can no longer change, so a reply can only be answered
+
+    @classmethod
+    def of(cls, versions: Iterable[Work], status: str = "", *, closed: bool = False) -> "History":
+        drafts = (
+            EarlierDraft(
+                asked=version.talk[-1].said[:200] if version.talk else "",
+                opening=version.checked.draft.body[:120],
+                words=len(version.checked.draft.body.split()),
+            )
+            for version in versions
+            if version.checked
+        )
+        return cls(drafts=tuple(drafts), status=status, closed=closed)
+
+
+class Command(Frozen):
+    """What a reply asks of the caller. `approve` only ever brings the button back into view."""
+
+    name: Literal["undo", "restore", "discard", "test", "ask_second", "approve", "new"]
+    argument: str = ""  # a draft's number, a colleague's name, or the new request's notes
 
 
 class Turn(Frozen):
-    """`unchanged`, `refused` and `failed` hand back the work that they were given."""
+    """Only `question`, `draft` and `blocked` change the request or its draft."""
 
-    status: Literal["question", "draft", "blocked", "unchanged", "refused", "failed"]
+    status: Literal[
+        "question", "draft", "blocked", "answered", "command", "unchanged", "refused", "failed"
+    ]
     work: Work | None
-    message: str = ""  # for the author: why it was refused, what failed, why nothing changed
+    message: str = ""  # for the author: an answer, why it was refused, why nothing changed
+    private: bool = False  # the message may speak of left-out notes or Bcc
+    command: Command | None = None
     trace: tuple[Span, ...] = ()
