@@ -1,4 +1,4 @@
-"""A strict loopback server for the Anthropic and OpenAI wire formats. `model.py` gives it replies."""
+"""A strict loopback server for the Anthropic and OpenAI wire formats."""
 
 import asyncio
 import json
