@@ -16,10 +16,18 @@ class Sentence(Frozen):
     own: bool = False  # typed or confirmed by the author: pointed at, never overruled
 
 
+class Working(Frozen):
+    """How the writer got a value that the sources do not state."""
+
+    value: str  # as the draft has it: "$6,300", "Thursday 18 March"
+    formula: str  # "60 * 105", "2027-03-04 + 14 days"
+
+
 class Draft(Frozen):
     subject: str = ""
     own_subject: bool = False
     sentences: tuple[Sentence, ...] = ()
+    working: tuple[Working, ...] = ()
 
     @property
     def body(self) -> str:

@@ -29,6 +29,7 @@ class FactReport(Frozen):
     checks: tuple[Check, ...] = ()
     sources: tuple[tuple[int, ...], ...] = ()  # for each sentence, the notes that bear it out
     faithfulness: float | None = None  # 0 to 1; None where the models did not run
+    worked_out: tuple[str, ...] = ()  # recomputed, and worded for the card: "$6,300 = 60 × $105"
 
     @property
     def ok(self) -> bool:

@@ -13,6 +13,7 @@ from pipeline.checks import lexicon
 from pipeline.checks.passage import Passage
 from pipeline.checks.texts import Texts, finding
 from pipeline.checks.value_index import Placed, ValueIndex, days_of, placed
+from pipeline.checks.working import Worked
 from pipeline.findings import Finding
 from pipeline.text.sentences import detect_language
 from pipeline.values import Value
@@ -25,11 +26,15 @@ _OPENS_LIST = re.compile(r"(?: \w+){1,2}:")  # after the 3 of "3 things:"
 _MOST_RIVALS = 100
 
 
-def check_values(texts: Texts, *, coverage: bool) -> Iterator[Finding]:
+def check_values(texts: Texts, worked: Worked, *, coverage: bool) -> Iterator[Finding]:
     unused: dict[str, list[Placed]] = defaultdict(list)
+    results, operands = ValueIndex(worked.values), ValueIndex(worked.operands)
     for each in _unused(texts):
-        unused[_family(each.value)].append(each)
+        if not operands.twin(each.value):
+            unused[_family(each.value)].append(each)
     for value, passage in _unfounded(texts, coverage=coverage):
+        if results.bears_out(value):
+            continue
         rivals = unused[_family(value)]
         rival = max(
             rivals[:_MOST_RIVALS], key=lambda r: _nearness(r.passage, passage), default=None

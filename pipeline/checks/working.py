@@ -1,0 +1,215 @@
+"""Recomputes the values that a writer worked out, from operands that the sources give."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date, time, timedelta
+from decimal import Decimal
+
+from pipeline.checks import lexicon
+from pipeline.checks.texts import Texts, finding
+from pipeline.checks.value_index import Placed, days_of
+from pipeline.draft import Working
+from pipeline.findings import Finding
+from pipeline.values import Value, find_values, same_value
+from pipeline.values.formula import Amount, Formula, Operand, Result, read_formula
+from pipeline.values.numbers import SECONDS
+from pipeline.values.words import WORDS
+
+_ROUNDED = re.compile(r"\d ?(?:k|m|bn?|thousand|million|billion)\b", re.IGNORECASE)
+_MOST_LINES = 200
+
+
+@dataclass
+class Worked:
+    """What the draft's working adds to the sources."""
+
+    values: list[Value] = field(default_factory=list)  # that the draft may give
+    operands: list[Value] = field(default_factory=list)  # that it need not give
+    lines: list[str] = field(default_factory=list)  # for the card
+    findings: list[Finding] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Ground:
+    """What an operand rests on: a value of the sources, an earlier result, or a constant."""
+
+    spelling: str = ""
+    sources: tuple[Value, ...] = ()
+    lines: tuple[str, ...] = ()
+
+
+def check_working(texts: Texts) -> Worked:
+    worked = Worked()
+    if not texts.draft.working:
+        return worked
+    grounds = _grounds(texts)
+    for line in texts.draft.working[:_MOST_LINES]:
+        formula = read_formula(line.formula)
+        values = find_values(line.value, texts.sources.author, loose=True)
+        if not formula or not values:
+            continue  # the value then has to stand in the sources, like any other
+        value = next((v for v in values if _gives(formula.result, v, line, texts)), None)
+        rests_on = [_ground(operand, formula, grounds) for operand in formula.operands]
+        if value and all(rests_on):
+            ground = _accept(line, formula, [each for each in rests_on if each])
+            for meaning in (formula.result, *_operands_for(value), *_implied_by(value)):
+                grounds.setdefault(meaning, ground)
+            if _in_draft(value, texts):
+                worked.values.append(value)
+                worked.operands += ground.sources
+                worked.lines += [each for each in ground.lines if each not in worked.lines]
+        elif not (value and texts.sources.known.values.bears_out(value)):
+            unfounded = [o for o, on in zip(formula.operands, rests_on, strict=True) if not on]
+            worked.findings += _faults(line, formula, values, unfounded if value else [], texts)
+    return worked
+
+
+def _accept(line: Working, formula: Formula, rests_on: list[_Ground]) -> _Ground:
+    words = _worded(formula, [each.spelling for each in rests_on])
+    earlier = [words for each in rests_on for words in each.lines]
+    own = [] if words.lower() == line.value.lower() else [f"{line.value} = {words}"]
+    sources = {value: None for each in rests_on for value in each.sources}
+    return _Ground(line.value, tuple(sources), tuple(dict.fromkeys(earlier + own)))
+
+
+def _faults(
+    line: Working, formula: Formula, values: list[Value], unfounded: list[Operand], texts: Texts
+) -> Iterator[Finding]:
+    words, result = _worded(formula, []), _spelled(formula.result)
+    if unfounded:
+        kind, reason = "invented_value", f"{words} gives {result}, but the notes do not give "
+        reason += f"{unfounded[0].text}."
+    else:
+        kind, reason = "changed_value", f"{words} gives {result}, not {line.value}."
+    # Other languages spell days and small numbers in words that are not read here.
+    doubt = bool(unfounded) and not texts.english
+    for value, passage in _in_draft(values[0], texts):
+        yield finding(kind, value.text, reason, passage, doubt=doubt)
+
+
+def _in_draft(value: Value, texts: Texts) -> list[Placed]:
+    """The places that give it as the working spells it, or else in any spelling."""
+    places = [
+        Placed(v, each) for each in texts.written for v in each.values if same_value(v, value)
+    ]
+    return [each for each in places if each.value.text == value.text] or places
+
+
+def _grounds(texts: Texts) -> dict[Result, _Ground]:
+    grounds: dict[Result, _Ground] = {}
+    passages = texts.sources.known.passages
+    values = sorted((v for each in passages for v in each.values), key=lambda v: v.loose)
+    for value in values:
+        spelled = value.kind not in ("count", "percent") or value.text[-1] in "0123456789%kKmM"
+        for meaning in _operands_for(value):
+            grounds.setdefault(meaning, _Ground(value.text if spelled else "", (value,)))
+    for value in values:
+        for meaning in _implied_by(value):
+            grounds.setdefault(meaning, _Ground("", (value,)))
+    for word in (word.plain for each in passages for word in each.tokens):
+        if word in SECONDS:  # "the day before", "the following week"
+            grounds.setdefault(Amount(Decimal(1), SECONDS[word]), _Ground())
+        if word in WORDS["parts"]:
+            for number in (Decimal(WORDS["parts"][word]), 1 / Decimal(WORDS["parts"][word])):
+                grounds.setdefault(Amount(number), _Ground())
+    grounds.setdefault(texts.sources.author.now.date(), _Ground("today"))
+    return grounds
+
+
+def _operands_for(value: Value) -> Iterator[Result]:
+    """The operands that say just what a value says."""
+    for reading in (value.meaning, *value.also):
+        if isinstance(reading, Decimal):
+            yield Amount(reading / 100 if value.kind == "percent" else reading)
+        elif isinstance(reading, timedelta):
+            yield from (Amount(_seconds(reading) / unit, unit) for unit in set(SECONDS.values()))
+        elif isinstance(reading, date | time):
+            yield reading
+
+
+def _implied_by(value: Value) -> Iterator[Result]:
+    """30 for "30 days", 1.2 for "20%", the first and last day for "March"."""
+    if value.figure is not None:
+        yield Amount(value.figure)
+    if value.kind == "count" and value.figure is not None:  # "two weeks, or say three"
+        yield from (Amount(value.figure, unit) for unit in set(SECONDS.values()))
+    if value.kind == "percent" and isinstance(value.meaning, Decimal):
+        yield from (Amount(1 + sign * value.meaning / 100) for sign in (1, -1))
+    yield from days_of(value)
+
+
+def _ground(operand: Operand, formula: Formula, grounds: dict[Result, _Ground]) -> _Ground | None:
+    meaning = operand.meaning
+    if not isinstance(meaning, Amount):
+        return grounds.get(meaning)
+    if ground := grounds.get(Amount(meaning.number, meaning.unit)):
+        return ground
+    if operand.text.endswith("%") and Amount(meaning.number * 100) in grounds:
+        return _Ground("", grounds[Amount(meaning.number * 100)].sources)
+    factor = operand.before[-1:] in ("*", "/") or operand.after[:1] in ("*", "/")
+    # The whole that a share is taken from, and the day that makes a count of days inclusive.
+    whole = meaning.number in (1, 100) and operand.before.endswith("(") and operand.after in "+-"
+    days = sum(isinstance(each.meaning, date) for each in formula.operands)
+    constant = (factor and meaning.number in WORDS["unit_factors"]) or whole
+    return _Ground() if constant or (meaning.number == 1 and days == 2) else None
+
+
+def _gives(result: Result, value: Value, line: Working, texts: Texts) -> bool:
+    if isinstance(result, date):
+        if value.kind == "period":
+            return any(a <= result <= b for a, b in (r for r in value.readings if type(r) is tuple))
+        if value.stated in ("weekday", "day"):
+            return value.weekday in (None, result.weekday()) and value.figure in (None, result.day)
+        return result in value.readings and value.weekday in (None, result.weekday())
+    if isinstance(result, time):
+        return result in value.readings or (
+            not result.minute and value.kind == "count" and value.figure == result.hour % 12
+        )
+    exact, written = [abs(result.number)], [r for r in value.readings if isinstance(r, Decimal)]
+    if isinstance(value.meaning, timedelta) and value.figure:
+        written = [value.figure]
+        if result.unit:
+            exact = [exact[0] * result.unit * value.figure / (_seconds(value.meaning) or 1)]
+    elif value.kind == "percent":
+        exact.append(exact[0] * 100)
+    about = bool(_ROUNDED.search(value.text)) or _approximate(value, line, texts)
+    return any(_rounds_to(a, abs(b), value, about=about) for a in exact for b in written)
+
+
+def _approximate(value: Value, line: Working, texts: Texts) -> bool:
+    leads = [each.text[max(0, v.start - 20) : v.start] for v, each in _in_draft(value, texts)]
+    return any(lexicon.ABOUT.search(lead.lower()) for lead in (*leads, line.value[: value.start]))
+
+
+def _rounds_to(exact: Decimal, written: Decimal, value: Value, *, about: bool) -> bool:
+    """To the last digit that is written; with "about", to the last that is not a zero."""
+    step = Decimal(10) ** int((written.normalize() if about else written).as_tuple().exponent)
+    either_way = about or value.kind in ("count", "duration")  # 22 guests need 3 tables of 8
+    return abs(exact - written) < step if either_way else abs(exact - written) <= step / 2
+
+
+def _seconds(length: timedelta) -> Decimal:
+    return Decimal(round(length.total_seconds()))
+
+
+def _worded(formula: Formula, spellings: list[str]) -> str:
+    def signs(text: str) -> str:
+        return re.sub(r" *([-+*/]) *", r" \1 ", text).translate(str.maketrans("*/-", "×÷−"))
+
+    spelled = dict(enumerate(spellings))
+    words = (
+        (spelled.get(at) or operand.text) + signs(operand.after)
+        for at, operand in enumerate(formula.operands)
+    )
+    return (formula.operands[0].before + "".join(words)).strip()
+
+
+def _spelled(result: Result) -> str:
+    if isinstance(result, date):
+        return f"{result:%A} {result.day} {result:%B %Y}"
+    if isinstance(result, time):
+        return f"{result:%H:%M}"
+    number = f"{result.number:,.4f}".rstrip("0").rstrip(".")
+    unit = next((word for word, length in SECONDS.items() if length == result.unit), "")
+    return f"{number} {unit}{'s' * (number != '1')}" if unit else number
