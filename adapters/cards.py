@@ -60,8 +60,8 @@ class Letter(Frozen):
     text: str
 
 
-class Ticks(Frozen):
-    kind: Literal["ticks"] = "ticks"
+class CheckResults(Frozen):
+    kind: Literal["check_results"] = "check_results"
     checks: tuple[Check, ...]
 
 
@@ -103,7 +103,7 @@ class Input(Frozen):
 
 
 Block = Annotated[
-    Text | Fields | Letter | Ticks | Diff | Item | Links | Input, Field(discriminator="kind")
+    Text | Fields | Letter | CheckResults | Diff | Item | Links | Input, Field(discriminator="kind")
 ]
 
 
@@ -138,7 +138,7 @@ def plain_text(block: Block) -> str:
             return block.text
         case Fields():
             return "\n".join(f"{label}: {value}" for label, value in block.rows)
-        case Ticks():
+        case CheckResults():
             return "   ".join(f"{CHECK_MARKS[check.state]} {check.label}" for check in block.checks)
         case Diff():
             marks = {"same": "{}", "removed": "[-{}-]", "added": "[+{}+]"}

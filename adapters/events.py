@@ -40,7 +40,7 @@ class Incoming(Frozen):
     key: str  # the same on redelivery; different for an edit or a second click
     at: AwareDatetime
     actor: Person
-    raw: dict[str, JsonValue] = {}  # whatever `Channel.complete` and `whisper` need
+    raw: dict[str, JsonValue] = {}  # whatever `Channel.complete` and `show_ephemeral` need
 
 
 class Message(Incoming):

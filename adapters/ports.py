@@ -100,7 +100,7 @@ class Channel(Protocol):
         A card that needs several messages gets its buttons only after all its text is posted.
         """
 
-    async def whisper(self, person: Person, place: Place | None, card: Card) -> None:
+    async def show_ephemeral(self, person: Person, place: Place | None, card: Card) -> None:
         """Shows a card to one person alone, near `place` where the platform can."""
 
     async def open_private(self, person: Person, card: Card) -> tuple[Place, str]:

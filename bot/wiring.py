@@ -36,9 +36,9 @@ def build_app(
     settings, pipeline, mailer = Settings.load(), build_pipeline(), build_mailer()
     with ExitStack() as held:
         database = held.enter_context(open_database(settings.database_url))
-        lane = _take_lane(held, database, serve)
+        group = _join_group(held, database, serve)
         policy = policy_from(settings, pipeline, can_mail=mailer is not None)
-        services = Services(database, Engine(database, lane), policy)
+        services = Services(database, Engine(database, group), policy)
         app = App(
             settings=settings,
             services=services,
@@ -103,7 +103,7 @@ def _configured_channels(app: App) -> list[Channel]:
     return [WebChannel(app.inbox, app.view, app.pipeline, host=host, port=port)]
 
 
-def _take_lane(held: ExitStack, database: Database, serve: bool) -> str:
+def _join_group(held: ExitStack, database: Database, serve: bool) -> str:
     """Servers share their work. A terminal's work is its own, since only it can show the cards."""
     if database.file:
         refusal = (
@@ -114,10 +114,10 @@ def _take_lane(held: ExitStack, database: Database, serve: bool) -> str:
         return "server" if serve else "chat"
     if serve:
         return "server"
-    lane = f"chat-{digest(f'{getpass.getuser()}@{socket.gethostname()}')[:12]}"
+    group = f"chat-{digest(f'{getpass.getuser()}@{socket.gethostname()}')[:12]}"
     lock_file = user_data_path("draftgate") / f"chat-{digest(str(database.url))[:12]}.lock"
     held.enter_context(alone(lock_file, "You have a chat open on this database already."))
-    return lane
+    return group
 
 
 def _bind(settings: Settings) -> socket.socket:

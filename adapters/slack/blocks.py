@@ -27,10 +27,10 @@ def layout(block: cards.Block) -> Iterator[Json]:
     match block:
         case cards.Text(style="muted"):
             yield from small_print(block.text)
-        case cards.Ticks():
+        case cards.CheckResults():
             # One element each, so that a line never breaks between a mark and its words.
-            ticks = (f"{cards.CHECK_MARKS[check.state]} {check.label}" for check in block.checks)
-            for line in batches(map(text_object, ticks), BLOCK_CHARACTERS, MOST_IN_CONTEXT):
+            marks = (f"{cards.CHECK_MARKS[check.state]} {check.label}" for check in block.checks)
+            for line in batches(map(text_object, marks), BLOCK_CHARACTERS, MOST_IN_CONTEXT):
                 yield {"type": "context", "elements": line}
         case cards.Text():
             mark = WARNING if block.style == "warning" else ""

@@ -54,8 +54,8 @@ class SlackChannel(Channel):
     async def show(self, place: Place, card: Card, replaces: str | None) -> str:
         return await self._poster.show(place, card, replaces)
 
-    async def whisper(self, person: Person, place: Place | None, card: Card) -> None:
-        await self._poster.whisper(person, place, card)
+    async def show_ephemeral(self, person: Person, place: Place | None, card: Card) -> None:
+        await self._poster.show_ephemeral(person, place, card)
 
     async def open_private(self, person: Person, card: Card) -> tuple[Place, str]:
         return await self._poster.open_private(person, card)

@@ -71,7 +71,7 @@ class Poster:
         place = Place(thread=neutral(channel, root), route={"user": user})
         return place, " ".join([channel, root, *others])
 
-    async def whisper(self, person: Person, place: Place | None, card: Card) -> None:
+    async def show_ephemeral(self, person: Person, place: Place | None, card: Card) -> None:
         if place and place.route.get("user") == native(person.id):
             await self.show(place, card, None)  # their own chat, where it can stay
             return
@@ -82,9 +82,9 @@ class Poster:
         await self.open_private(person, card)
 
     async def tell(self, person: Person, place: Place | None, card: Card) -> None:
-        """A whisper that nothing depends on."""
+        """An ephemeral message that nothing depends on."""
         try:
-            await self.whisper(person, place, card)
+            await self.show_ephemeral(person, place, card)
         except SlackError as error:
             log.warning("A notice was not shown in Slack: %s", error.code)
 

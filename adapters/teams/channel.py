@@ -86,7 +86,7 @@ class TeamsChannel(Channel):
     async def show(self, place: Place, card: Card, replaces: str | None) -> str:
         return await self._poster.show(Route.of(place), card, replaces)
 
-    async def whisper(self, person: Person, place: Place | None, card: Card) -> None:
+    async def show_ephemeral(self, person: Person, place: Place | None, card: Card) -> None:
         await self._poster.show_privately(person.id, Route.of(place) if place else None, card)
 
     async def open_private(self, person: Person, card: Card) -> tuple[Place, str]:

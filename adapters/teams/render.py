@@ -114,8 +114,8 @@ def _block(block: cards.Block, card: Card) -> list[Element]:
             return box(rows)
         case cards.Letter():
             return box(text(block.text), style="emphasis", spacing="medium")
-        case cards.Ticks():
-            return paragraphs(_ticks(block), "medium")
+        case cards.CheckResults():
+            return paragraphs(_check_results(block), "medium")
         case cards.Diff():
             return box(paragraphs((words, DIFF_LOOKS[change]) for change, words in block.parts))
         case cards.Item():
@@ -128,7 +128,7 @@ def _block(block: cards.Block, card: Card) -> list[Element]:
             assert_never(block)
 
 
-def _ticks(block: cards.Ticks) -> Iterator[Run]:
+def _check_results(block: cards.CheckResults) -> Iterator[Run]:
     """Checks that passed share a line. Each of the others gets its own."""
     for check in sorted(block.checks, key=lambda check: check.state != "passed"):
         passed = check.state == "passed"

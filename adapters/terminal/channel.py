@@ -88,7 +88,7 @@ class TerminalChannel(Channel):
         self._screen.show(card, place, reference)
         return reference
 
-    async def whisper(self, person: Person, place: Place | None, card: Card) -> None:
+    async def show_ephemeral(self, person: Person, place: Place | None, card: Card) -> None:
         await self.show(place or self._place, card, None)
 
     async def open_private(self, person: Person, card: Card) -> tuple[Place, str]:

@@ -48,7 +48,7 @@ def _block(block: Block, commands: Commands) -> Iterator[Line]:
                 yield Line.assemble(plain(label.ljust(width + 2), "dim"), plain(value))
         case cards.Letter():
             yield plain(f"\n{block.text}\n")
-        case cards.Ticks():
+        case cards.CheckResults():
             yield _row(
                 plain(f"{CHECK_MARKS[check.state]} {check.label}", CHECK_STYLES[check.state])
                 for check in block.checks

@@ -47,8 +47,8 @@ class WebChannel(Channel):
         self._live.wake()
         return replaces or f"web:{uuid4().hex}"
 
-    async def whisper(self, person: Person, place: Place | None, card: Card) -> None:
-        self._live.whisper(place.thread if place else "", card)
+    async def show_ephemeral(self, person: Person, place: Place | None, card: Card) -> None:
+        self._live.show_ephemeral(place.thread if place else "", card)
 
     async def open_private(self, person: Person, card: Card) -> tuple[Place, str]:
         place = Place(thread=self._live.last_thread or f"web:{uuid4().hex}")

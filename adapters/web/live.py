@@ -1,4 +1,4 @@
-"""What open pages are told of beside the store: stages under way, whispers, and that it changed."""
+"""What open pages are told of beside the store: stages under way, ephemeral messages, changes."""
 
 import asyncio
 from collections import deque
@@ -9,7 +9,7 @@ from uuid import uuid4
 from adapters.cards import Card
 from adapters.ports import Post
 
-WHISPERS_KEPT = 100
+EPHEMERALS_KEPT = 100
 # Stages that pass quicker than this are not worth a trip to the page.
 STAGE_SECONDS = 0.15
 
@@ -20,7 +20,7 @@ class Live:
         self.stages: dict[str, list[str]] = {}  # by thread, the current one last
         self.last_thread = ""  # where the person last acted
         self.closing = False
-        self._whispers: deque[tuple[str, Post]] = deque(maxlen=WHISPERS_KEPT)
+        self._ephemerals: deque[tuple[str, Post]] = deque(maxlen=EPHEMERALS_KEPT)
 
     def wake(self) -> None:
         changed, self.changed = self.changed, asyncio.Event()
@@ -35,13 +35,13 @@ class Live:
         if not seen.is_set():
             self.wake()
 
-    def whisper(self, thread: str, card: Card) -> None:
+    def show_ephemeral(self, thread: str, card: Card) -> None:
         post = Post(id=uuid4().hex, at=datetime.now(UTC), card=card)
-        self._whispers.append((thread or self.last_thread, post))
+        self._ephemerals.append((thread or self.last_thread, post))
         self.wake()
 
-    def whispers(self, thread: str) -> list[Post]:
-        return [post for place, post in self._whispers if place == thread]
+    def ephemerals(self, thread: str) -> list[Post]:
+        return [post for place, post in self._ephemerals if place == thread]
 
 
 async def wait_for(changed: asyncio.Event, seconds: float) -> None:

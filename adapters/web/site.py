@@ -105,7 +105,7 @@ class Site:
         return Thread(
             id=thread,
             transcript=transcript,
-            posts=sorted((*transcript.posts, *self.live.whispers(thread)), key=attrgetter("at")),
+            posts=sorted((*transcript.posts, *self.live.ephemerals(thread)), key=attrgetter("at")),
             stages=self.live.stages.get(thread, []),
             listed=await self.view.threads(self.person.id),
         )

@@ -61,5 +61,5 @@ def _faults_of(story: Story, mails: list[Mail]) -> Iterator[str]:
 
 
 def _is_as_shown(mail: Mail, card: str) -> bool:
-    """On the card the subject's line is followed by the whole body, and then by the ticks."""
+    """On the card the subject's line is followed by the whole body, and then by the checks."""
     return f"{mail.subject}\n{mail.text}\n✓" in card

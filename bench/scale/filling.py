@@ -25,6 +25,6 @@ def fill(url: str, threads: int) -> int:
 
 def _copied(row: dict[str, Any], copy: int) -> dict[str, Any]:
     """One copy in ten stays with its author, who so has a long history too."""
-    renamed = ["id", "key", "slot", "thread", "conversation", *(["owner"] if copy % 10 else [])]
+    renamed = ["id", "key", "thread", "conversation", *(["owner"] if copy % 10 else [])]
     row = {name: value for name, value in row.items() if name != "id" or isinstance(value, str)}
     return row | {name: f"{row[name]}.{copy}" for name in renamed if row.get(name)}

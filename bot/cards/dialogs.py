@@ -30,7 +30,7 @@ def dialog_for(situation: Situation, person_id: str, action: Action) -> Card:
     is_author = conversation.author.id == person_id
     is_second = conversation.second is not None and conversation.second.id == person_id
     if is_second and action.verb in ("sources", "return"):
-        if action.version != conversation.version or conversation.phase != "seconding":
+        if action.version != conversation.version or conversation.phase != "second_approval":
             return _explanation("This request is closed.")
         return (
             _sources(conversation, private=False)

@@ -4,7 +4,7 @@ from adapters.cards import Block, Button, Card, Fields, Item
 from bot.cards.buttons import button
 from bot.cards.changes import what_changed
 from bot.cards.envelope import envelope, heading, is_private
-from bot.cards.findings import finding_items, left_out_line, left_out_lines, ticks
+from bot.cards.findings import check_results, finding_items, left_out_line, left_out_lines
 from bot.cards.wording import chat_hint, counted, muted, remarks, warning
 from bot.domain.contacts import offered_recipients
 from bot.domain.people import has_colleagues
@@ -23,7 +23,7 @@ def draft_card(conversation: Conversation, situation: Situation) -> Card:
         *remarks(conversation),
         *([held] if checked.blocked else []),
         *envelope(conversation, situation, private=is_private(conversation)),
-        ticks(checked.checks),
+        check_results(checked.checks),
         *finding_items(conversation),
         *what_changed(conversation),
         *_small_print(conversation, situation),
@@ -108,7 +108,7 @@ def _stated_terms(conversation: Conversation, terms: Terms) -> list[Block]:
         reached = counted(len(conversation.reached), "recipient")
         lines.append(warning(f"It already reached {reached}, who will not get it again."))
     if second := _about_second(conversation, terms):
-        lines.append(warning(second) if conversation.phase == "seconding" else muted(second))
+        lines.append(warning(second) if conversation.phase == "second_approval" else muted(second))
     return lines
 
 
@@ -119,7 +119,7 @@ def _about_second(conversation: Conversation, terms: Terms) -> str:
         return f"{yours}It needs a second approver." if terms.needs_second else ""
     if conversation.approved_by(second):
         return f"{second.name} approved it. It now needs your approval."
-    if conversation.second_slot:
+    if conversation.second_card_id:
         return f"{yours}Waiting for {second.name} to approve it."
     return f"Once you approve it, {second.name} is asked again."
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from adapters.cards import Block, Button, Item, Text, Ticks
+from adapters.cards import Block, Button, CheckResults, Item, Text
 from bot.cards.buttons import button
 from bot.cards.wording import muted, shortened
 from bot.domain.state import Conversation
@@ -21,12 +21,14 @@ REASONS = {
 }
 
 
-def ticks(checks: Sequence[Check]) -> Ticks:
+def check_results(checks: Sequence[Check]) -> CheckResults:
     """Whatever failed or did not run, and the few passes that a reader looks for."""
     quiet = set(SHOWN_UNLESS_PASSED)
     if any(check.state == "failed" and check.name != "style" for check in checks):
         quiet.add("support")  # "Says what the notes say" would read as a contradiction
-    return Ticks(checks=tuple(c for c in checks if c.state != "passed" or c.name not in quiet))
+    return CheckResults(
+        checks=tuple(c for c in checks if c.state != "passed" or c.name not in quiet)
+    )
 
 
 def finding_items(conversation: Conversation) -> list[Block]:

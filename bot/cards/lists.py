@@ -14,7 +14,7 @@ STATUS: dict[Phase, str] = {
     "asking": "Needs an answer",
     "stalled": "Needs a retry",
     "review": "Ready to review",
-    "seconding": "Awaiting approval",
+    "second_approval": "Awaiting approval",
     "waiting": "Scheduled",
     "sending": "Sending",
     "undelivered": "Not delivered",
@@ -22,7 +22,7 @@ STATUS: dict[Phase, str] = {
     "discarded": "Discarded",
     "refused": "Refused",
 }
-OPEN: tuple[Phase, ...] = ("asking", "stalled", "review", "seconding", "undelivered")
+OPEN: tuple[Phase, ...] = ("asking", "stalled", "review", "second_approval", "undelivered")
 # Each title with its phases, and how many rows it shows.
 SECTIONS: tuple[tuple[str, tuple[Phase, ...], int], ...] = (
     ("Open", ("working", *OPEN), 8),

@@ -51,7 +51,7 @@ def _live_card(conversation: Conversation, situation: Situation) -> Card:
             return progress.stalled_card(conversation, situation.policy)
         case "refused":
             return progress.refused_card(conversation)
-        case "review" | "seconding":
+        case "review" | "second_approval":
             return draft_card(conversation, situation)
         case "waiting":
             return outcome.waiting_card(conversation, situation)
@@ -71,7 +71,7 @@ def _earlier_card(conversation: Conversation, situation: Situation) -> Card:
     moved_on = muted("Continued below.")
     if conversation.phase == "asking" and not progress.asks_about_bcc_in_public(conversation):
         return progress.earlier_question_card(conversation)
-    if conversation.phase in ("review", "seconding", "waiting"):
+    if conversation.phase in ("review", "second_approval", "waiting"):
         letter = envelope(conversation, situation, private=is_private(conversation))
         restore = button(conversation, "Restore", "restore", conversation.version)
         return Card(

@@ -22,7 +22,7 @@ STANDING: dict[Phase, str] = {
     "asking": "{unsent}: I am waiting for an answer to my question.",
     "stalled": "{unsent}: this request is waiting for Retry.",
     "review": "This draft is not on its way: it is waiting for approval.",
-    "seconding": "{unsent}: the draft is waiting for both approvals.",
+    "second_approval": "{unsent}: the draft is waiting for both approvals.",
     "waiting": "It is already approved and will be sent once. Undo stops it.",
     "sending": "It is already being sent, and can no longer be stopped or changed.",
     "undelivered": "It did not reach everyone. Its card says why, and offers Retry.",

@@ -38,9 +38,9 @@ def approve(context: Context, intent: Intent) -> None:
     context.change(terms=terms.token, remarks=())
     if conversation.approved_by(conversation.second) or not terms.takes_two:
         return _release(context)
-    if conversation.second and not conversation.second_slot:
+    if conversation.second and not conversation.second_card_id:
         ask_second(context)
-    context.change(phase="seconding")
+    context.change(phase="second_approval")
     context.refresh()
     approvers = context.policy.approval.approvers
     candidates = [
@@ -55,7 +55,7 @@ def countersign(context: Context, intent: Intent) -> None:
     assert isinstance(context.event, Click)
     if not may_approve(context.event.actor, context.policy):
         return context.tell("You are not among the people who may give a second approval.")
-    if not context.conversation.second_slot:
+    if not context.conversation.second_card_id:
         return context.tell("This request is closed.")
     _record_approval(context)
     close_request(context, "You approved it.")

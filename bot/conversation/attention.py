@@ -33,7 +33,7 @@ def remind(context: Context, intent: Intent) -> None:
     conversation = context.conversation
     if context.now - conversation.updated_at < PATIENCE:
         set_reminder(context, conversation.updated_at)
-    elif conversation.second_slot and conversation.approved_by(conversation.author):
+    elif conversation.second_card_id and conversation.approved_by(conversation.author):
         close_request(context, "Still waiting: see below.")
         ask_second(context)
     else:
@@ -49,11 +49,11 @@ def postpone_reminder(context: Context, intent: Intent) -> None:
 def explain_not_shown(context: Context, intent: Intent) -> None:
     assert isinstance(context.event, NotShown)
     conversation, failure = context.conversation, context.event
-    if conversation.second and failure.slot == conversation.second_slot:
-        context.change(second_slot="")
+    if conversation.second and failure.card_id == conversation.second_card_id:
+        context.change(second_card_id="")
         void_approvals(context)
         unreached = f"I could not reach {conversation.second.name}: {failure.reason}"
         context.change(phase="review", second=None, remarks=(unreached,))
         context.repost()
-    elif failure.slot == conversation.slot:
+    elif failure.card_id == conversation.card_id:
         context.tell(not_shown_card(conversation, failure.reason))

@@ -8,7 +8,7 @@ from adapters.cards import Card
 from adapters.events import Incoming
 from bot.cards.live import earlier_card, live_card
 from bot.cards.notices import notice
-from bot.domain.effects import Effect, Show, Whisper
+from bot.domain.effects import Effect, Ephemeral, Show
 from bot.domain.events import Event
 from bot.domain.situation import Decision, Policy, Situation
 from bot.domain.state import Conversation, Profile
@@ -60,7 +60,7 @@ class Context:
         self.change(awaited=self.next_serial())
         return self.conversation.awaited
 
-    def new_slot(self) -> str:
+    def new_card_id(self) -> str:
         return f"{self.conversation.id}:{self.next_serial()}"
 
     def spend(self, what: Literal["drafts", "mails"]) -> bool:
@@ -76,21 +76,21 @@ class Context:
 
     def refresh(self) -> None:
         """Brings the live card up to date where it stands."""
-        if not self.conversation.slot:
-            self.change(slot=self.new_slot())
+        if not self.conversation.card_id:
+            self.change(card_id=self.new_card_id())
         card = live_card(self.conversation, self.situation)
-        self.do(Show(slot=self.conversation.slot, to=self.conversation.place, card=card))
+        self.do(Show(card_id=self.conversation.card_id, to=self.conversation.place, card=card))
 
     def repost(self) -> None:
         """Puts the live card at the end of the thread, and takes the buttons off the last one."""
         before = self.given.conversation
-        self.change(slot="")
-        if self.conversation.phase in ("asking", "review", "seconding"):
+        self.change(card_id="")
+        if self.conversation.phase in ("asking", "review", "second_approval"):
             self.change(touched_at=self.now)  # the card says that the next message continues it
         self.refresh()
-        if before and before.slot and before.id == self.conversation.id:
+        if before and before.card_id and before.id == self.conversation.id:
             card = earlier_card(before, self.situation)
-            self.do(Show(slot=before.slot, to=before.place, card=card))
+            self.do(Show(card_id=before.card_id, to=before.place, card=card))
 
     def tell(self, what: Card | str) -> None:
         """Answers whoever acted, where nobody else can read it."""
@@ -102,6 +102,6 @@ class Context:
         if conversation and conversation.author.id == person.id:
             place = conversation.place
         if place and place.audience == "private" and is_owner:
-            self.do(Show(slot=f"{event.key}:{len(self.effects)}", to=place, card=card))
+            self.do(Show(card_id=f"{event.key}:{len(self.effects)}", to=place, card=card))
         else:
-            self.do(Whisper(person=person, place=place, card=card))
+            self.do(Ephemeral(person=person, place=place, card=card))

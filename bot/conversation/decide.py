@@ -44,7 +44,7 @@ def decide(situation: Situation, event: Event) -> Decision:
         case Arrival():
             welcome(context, event)
         case TextChecked():
-            context.do(Show(slot=event.slot, to=event.place, card=check_result(event)))
+            context.do(Show(card_id=event.card_id, to=event.place, card=check_result(event)))
         case Delivered() if event.test:
             report_test(context, event)
         case Drafted() | Found() | Due() | Delivered():

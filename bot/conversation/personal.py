@@ -10,7 +10,7 @@ from bot.cards import lists, notices
 from bot.cards.check import check_offer
 from bot.cards.profile import FIELDS, profile_card
 from bot.conversation.context import Context
-from bot.domain.effects import CheckText, Forget, Show, Whisper
+from bot.domain.effects import CheckText, Ephemeral, Forget, Show
 from bot.domain.people import author_of, zone_named
 from bot.domain.phrases import Phrase
 from bot.domain.state import Profile
@@ -54,7 +54,7 @@ def on_personal_click(context: Context, click: Click) -> None:
             context.profile = Profile(person=click.actor, usage=context.profile.usage)
             done = notices.notice("Done. Your data is erased and your pending sends are cancelled.")
             context.do(
-                Forget(at=context.now), Whisper(person=click.actor, place=click.place, card=done)
+                Forget(at=context.now), Ephemeral(person=click.actor, place=click.place, card=done)
             )
         case _:
             context.tell(notices.GONE)
@@ -63,7 +63,7 @@ def on_personal_click(context: Context, click: Click) -> None:
 def welcome(context: Context, arrival: Arrival) -> None:
     card = notices.help_card(context.situation)
     if arrival.place.audience != "private":
-        context.do(Show(slot=arrival.key, to=arrival.place, card=card))
+        context.do(Show(card_id=arrival.key, to=arrival.place, card=card))
     elif not (context.profile.welcomed or context.given.recent):
         context.profile = context.profile.but(welcomed=True)
         context.tell(card)
@@ -121,8 +121,10 @@ def _check(context: Context, notes: str, draft: str) -> None:
             f"You have used today's {context.policy.daily_drafts} drafts and checks."
         )
     to = place if place and place.audience == "private" else context.profile.person
-    slot, author = f"{context.event.key}:check", author_of(context.profile, context.now)
+    card_id, author = f"{context.event.key}:check", author_of(context.profile, context.now)
     return context.do(
-        Show(slot=slot, to=to, card=notices.status("Checking the draft against the notes…")),
-        CheckText(slot=slot, place=to, source=notes.strip(), text=draft.strip(), author=author),
+        Show(card_id=card_id, to=to, card=notices.status("Checking the draft against the notes…")),
+        CheckText(
+            card_id=card_id, place=to, source=notes.strip(), text=draft.strip(), author=author
+        ),
     )

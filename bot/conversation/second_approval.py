@@ -53,11 +53,11 @@ def appoint_second(context: Context, intent: Intent) -> None:
 
 
 def ask_second(context: Context) -> None:
-    context.change(phase="seconding", second_slot=context.new_slot())
+    context.change(phase="second_approval", second_card_id=context.new_card_id())
     conversation = context.conversation
     assert conversation.second is not None
     card = request_card(conversation, context.situation)
-    context.do(Show(slot=conversation.second_slot, to=conversation.second, card=card))
+    context.do(Show(card_id=conversation.second_card_id, to=conversation.second, card=card))
 
 
 def withdraw(context: Context, intent: Intent) -> None:
@@ -85,7 +85,7 @@ def void_approvals(context: Context, why: str = "The draft was changed or stoppe
 
 def close_request(context: Context, why: str) -> None:
     conversation = context.conversation
-    if conversation.second and conversation.second_slot:
+    if conversation.second and conversation.second_card_id:
         card = closed_request_card(conversation, why)
-        context.do(Show(slot=conversation.second_slot, to=conversation.second, card=card))
-        context.change(second_slot="")
+        context.do(Show(card_id=conversation.second_card_id, to=conversation.second, card=card))
+        context.change(second_card_id="")

@@ -17,7 +17,7 @@ class Move(NamedTuple):
     targets: tuple[Phase, ...] = ()  # besides staying where it is
 
 
-SHOWN: tuple[Phase, ...] = ("review", "seconding")
+SHOWN: tuple[Phase, ...] = ("review", "second_approval")
 WAITS_FOR_A_PERSON: tuple[Phase, ...] = ("asking", "stalled", *SHOWN, "undelivered")
 CHANGEABLE: tuple[Phase, ...] = (*WAITS_FOR_A_PERSON, "waiting")
 BUSY: tuple[Phase, ...] = ("working", "waiting", "sending")
@@ -40,11 +40,11 @@ MOVES = (
     Move(("show",), (*WAITS_FOR_A_PERSON, "offering"), attention.show_again),
     Move(("test",), SHOWN, sending.send_test),
     Move(("ask_second",), SHOWN, second_approval.look_for_second),
-    Move(("found",), SHOWN, second_approval.appoint_second, ("seconding",)),
+    Move(("found",), SHOWN, second_approval.appoint_second, ("second_approval",)),
     Move(("withdraw",), SHOWN, second_approval.withdraw, ("review",)),
-    Move(("return",), ("seconding",), second_approval.return_to_author, ("review",)),
-    Move(("approve",), SHOWN, approving.approve, ("seconding", *RELEASED)),
-    Move(("countersign",), ("seconding",), approving.countersign, RELEASED),
+    Move(("return",), ("second_approval",), second_approval.return_to_author, ("review",)),
+    Move(("approve",), SHOWN, approving.approve, ("second_approval", *RELEASED)),
+    Move(("countersign",), ("second_approval",), approving.countersign, RELEASED),
     Move(("undo",), ("waiting",), approving.undo, ("review",)),
     Move(("due",), ("waiting",), approving.fall_due, ("sending", "undelivered", "review")),
     Move(("delivered",), ("sending",), sending.record_delivery, ("finished", "undelivered")),

@@ -17,16 +17,16 @@ from pipeline.work import Work
 
 
 class Show(Frozen):
-    """Posts a card, or updates the one in that slot. A lasting failure comes back as NotShown."""
+    """Posts a card, or updates the one with that id. A lasting failure comes back as NotShown."""
 
     kind: Literal["show"] = "show"
-    slot: str
+    card_id: str
     to: Place | Person  # for a person, their direct chat
     card: Card
 
 
-class Whisper(Frozen):
-    kind: Literal["whisper"] = "whisper"
+class Ephemeral(Frozen):
+    kind: Literal["ephemeral"] = "ephemeral"
     person: Person
     place: Place | None
     card: Card
@@ -51,7 +51,7 @@ class CheckText(Frozen):
     """Always answered by TextChecked."""
 
     kind: Literal["check_text"] = "check_text"
-    slot: str
+    card_id: str
     place: Place | Person
     source: str
     text: str
@@ -115,7 +115,7 @@ class Forget(Frozen):
 
 Effect = Annotated[
     Show
-    | Whisper
+    | Ephemeral
     | Advance
     | CheckText
     | FindPeople

@@ -29,7 +29,7 @@ class Drafted(Report):
 
 class TextChecked(Report):
     kind: Literal["text_checked"] = "text_checked"
-    slot: str
+    card_id: str
     place: Place | Person
     report: FactReport | None = None
     notes: tuple[Note, ...] = ()
@@ -58,7 +58,7 @@ class Delivered(Report):
 
 class NotShown(Report):
     kind: Literal["not_shown"] = "not_shown"
-    slot: str
+    card_id: str
     reason: str
 
 

@@ -20,7 +20,7 @@ Phase = Literal[
     "asking",
     "stalled",
     "review",
-    "seconding",
+    "second_approval",
     "waiting",
     "sending",
     "undelivered",
@@ -78,13 +78,13 @@ class Conversation(Frozen):
     # Each job, timer and attempt takes the next serial. A result that names another is stale.
     serial: int = 0
     awaited: int = 0
-    slot: str = ""  # the card that is live
+    card_id: str = ""  # the card that is live
 
     approvals: tuple[Approval, ...] = ()
     terms: str = ""  # what the author's card said that approving would do
     undone_at: AwareDatetime | None = None
     second: Person | None = None
-    second_slot: str = ""
+    second_card_id: str = ""
     due_at: AwareDatetime | None = None
     delivery: Delivery | None = None
     delivered_at: AwareDatetime | None = None

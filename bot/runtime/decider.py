@@ -14,7 +14,7 @@ from bot.runtime import failures, situations
 from bot.runtime.chat_calls import best_effort, retried
 from bot.runtime.performer import Performer
 from bot.runtime.services import Services
-from bot.store import conversations, inbox
+from bot.store import codec, conversations, inbox
 from bot.store.inbox import Entry
 
 UPGRADE_TIME = timedelta(minutes=15)
@@ -102,8 +102,8 @@ class Decider:
 
 def _readable(entry: Entry) -> Event | None:
     try:
-        return inbox.read_event(entry.event) if entry.event else None
-    except ValueError:
+        return codec.EVENT.decode(entry.event) if entry.event else None
+    except codec.UnreadableError:
         return None
 
 

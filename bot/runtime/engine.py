@@ -29,25 +29,25 @@ from bot.runtime.pacing import Pacer
 from bot.store.database import Database
 from bot.store.inbox import digest
 
-Queue = Literal["events", "drafts", "sends", "timers", "crowds"]
+Queue = Literal["events", "drafts", "sends", "timers", "batches"]
 Worker = Callable[[str], Awaitable[None]]
 
 APPLICATION = "draftgate"
 VERSION = "1"  # never changes: work queued under another version would be stranded
-AT_ONCE: dict[Queue, int] = {"events": 200, "drafts": 500, "sends": 20, "timers": 500, "crowds": 4}
-CROWD = 8  # more owners than this are queued after their events were acknowledged
+AT_ONCE: dict[Queue, int] = {"events": 200, "drafts": 500, "sends": 20, "timers": 500, "batches": 4}
+BATCH_SIZE = 8  # more owners than this are queued after their events were acknowledged
 POLL_SECONDS = 0.5  # only for other replicas' work and for timers; our own wakes its queue
 DELAY_SLACK = timedelta(seconds=2)  # the engine's delays run late, so a timer sleeps this part
 log = logging.getLogger(__name__)
 
 
 class Engine:
-    """Processes take each other's work only if they are in the same lane."""
+    """Processes take each other's work only if they are in the same group."""
 
-    def __init__(self, database: Database, lane: str) -> None:
+    def __init__(self, database: Database, group: str) -> None:
         self.replica = "local" if database.file else uuid.uuid4().hex
         self._database = database
-        self._queues = {queue: f"{lane}-{queue}" for queue in AT_ONCE}
+        self._queues = {queue: f"{group}-{queue}" for queue in AT_ONCE}
         self._open = asyncio.Event()
         self._taking = True
         self._pacers = {queue: Pacer() for queue in AT_ONCE}
@@ -79,9 +79,9 @@ class Engine:
     def announce(self, connection: sa.Connection, *owners: str) -> Queue:
         """Has each owner's inbox worked through, by one replica at a time."""
         keys = [digest(owner) for owner in owners]
-        if len(keys) > CROWD:
-            self.enqueue(connection, "crowds", " ".join(keys))
-            return "crowds"
+        if len(keys) > BATCH_SIZE:
+            self.enqueue(connection, "batches", " ".join(keys))
+            return "batches"
         self._enqueue_each(connection, keys)
         return "events"
 
@@ -96,7 +96,7 @@ class Engine:
     def start(self, workers: Mapping[Queue, Worker]) -> None:
         """Must be called on the event loop that is to run the workers."""
         DBOS(config=self._config())
-        for queue, worker in {"crowds": self._disperse, **workers}.items():
+        for queue, worker in {"batches": self._enqueue_batch, **workers}.items():
             DBOS.workflow(name=queue, max_recovery_attempts=None)(self._workflow(queue, worker))
         DBOS.listen_queues(list(self._queues.values()))
         with ThreadPoolExecutor(1) as thread:  # these calls refuse to run on an event loop
@@ -134,7 +134,7 @@ class Engine:
         await asyncio.gather(*self._workflows, return_exceptions=True)
 
     async def is_idle(self, timers_within: float | None) -> bool:
-        """Whether the lane has no work, counting timers only if they end within those seconds."""
+        """Whether the group has no work, counting timers only if they end within those seconds."""
         waiting = await DBOS.list_queued_workflows_async(
             queue_name=list(self._queues.values()), load_input=False, load_output=False
         )
@@ -170,10 +170,12 @@ class Engine:
             await DBOS.delete_workflows_async([workflow.workflow_id for workflow in finished])
         return len(finished)
 
-    async def _disperse(self, crowd: str) -> None:
-        keys = crowd.split()
-        for start in range(0, len(keys), CROWD):
-            await self._database.run_with_retry(self._enqueue_each, keys[start : start + CROWD])
+    async def _enqueue_batch(self, batch: str) -> None:
+        keys = batch.split()
+        for start in range(0, len(keys), BATCH_SIZE):
+            await self._database.run_with_retry(
+                self._enqueue_each, keys[start : start + BATCH_SIZE]
+            )
             self.wake("events")
 
     def _enqueue_each(self, connection: sa.Connection, keys: list[str]) -> None:

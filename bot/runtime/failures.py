@@ -3,24 +3,23 @@
 from contextlib import suppress
 
 import sqlalchemy as sa
-from pydantic import ValidationError
 
 from adapters.cards import Card, Text
 from adapters.events import ChatEvent, Incoming, Message
 from adapters.ports import ChannelError
 from bot.cards.live import live_card
-from bot.domain.effects import Effect, Show, Whisper
+from bot.domain.effects import Effect, Ephemeral, Show
 from bot.domain.events import Delivered, Event, Report
 from bot.domain.situation import Decision, Situation
 from bot.domain.state import Conversation, Phase, Profile
 from bot.runtime import situations
 from bot.runtime.services import Services
-from bot.store import conversations, inbox, posts
+from bot.store import codec, conversations, inbox, posts
 from bot.store.inbox import Entry
-from bot.store.tasks import Paint, Tasks
+from bot.store.tasks import Render, Tasks
 
 OUR_FAULT = "Something went wrong on my side."
-UNSENT: tuple[Phase, ...] = ("waiting", "seconding")
+UNSENT: tuple[Phase, ...] = ("waiting", "second_approval")
 
 
 def without_the_platform(
@@ -56,22 +55,22 @@ def halt(
     effects: list[Effect] = [_show(halted, situation)] if halted else []
     if isinstance(event, Incoming) and (not isinstance(event, Message) or event.addressed):
         card = _notice(f"{cause} I did not act on that. Please try it again.")
-        effects.append(Whisper(person=event.actor, place=event.place, card=card))
+        effects.append(Ephemeral(person=event.actor, place=event.place, card=card))
     decision = Decision(profile=situation.profile, conversation=halted, effects=tuple(effects))
     return situations.store(connection, entry, None, situation, decision)
 
 
 def drop(connection: sa.Connection, entry: Entry) -> Entry | None:
     """An event that cannot even be read may have been meant for any of its owner's drafts."""
-    paints = []
+    renders = []
     for busy in conversations.in_phase(connection, entry.owner, (*UNSENT, "working")):
-        with suppress(ValidationError):
+        with suppress(codec.UnreadableError):
             conversation = conversations.load(connection, busy)
             if conversation and (halted := _halted(conversation, None, OUR_FAULT)):
                 conversations.save(connection, halted)
                 posts.keep_card(connection, entry.owner, busy, _show(halted, None))
-                paints.append(Paint(slot=halted.slot))
-    return inbox.mark_decided(connection, entry, "", Tasks(items=tuple(paints)))
+                renders.append(Render(card_id=halted.card_id))
+    return inbox.mark_decided(connection, entry, "", Tasks(items=tuple(renders)))
 
 
 def _halted(conversation: Conversation, event: Event | None, cause: str) -> Conversation | None:
@@ -80,7 +79,7 @@ def _halted(conversation: Conversation, event: Event | None, cause: str) -> Conv
     stopped = conversation.but(serial=serial, awaited=serial, due_at=None)
     if conversation.phase in UNSENT:
         remarks = (f"{cause} Nothing was sent.",)
-        return stopped.but(phase="review", approvals=(), second_slot="", remarks=remarks)
+        return stopped.but(phase="review", approvals=(), second_card_id="", remarks=remarks)
     if conversation.phase == "working" and awaited:
         return stopped.but(phase="stalled", remarks=(cause,))
     if conversation.phase == "sending" and awaited and isinstance(event, Delivered):
@@ -93,7 +92,7 @@ def _show(halted: Conversation, situation: Situation | None) -> Show:
     card = _notice(" ".join([*halted.remarks, "Reply here to go on."]))
     with suppress(Exception):  # drawing the card may be the very thing that failed
         card = live_card(halted, situation) if situation else card
-    return Show(slot=halted.slot, to=halted.place, card=card)
+    return Show(card_id=halted.card_id, to=halted.place, card=card)
 
 
 def _notice(text: str) -> Card:

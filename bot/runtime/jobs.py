@@ -13,7 +13,7 @@ from bot.runtime.drafting import Drafting
 from bot.runtime.sending import Sending
 from bot.runtime.services import Services
 from bot.store import inbox, jobs, turns
-from bot.store.tasks import Job, PaintLater
+from bot.store.tasks import Job, RenderLater
 from pipeline.work import Turn
 
 # Work that was cut short this often may be what ends the process.
@@ -41,9 +41,9 @@ class Jobs:
                 turn = await self._drafting.advance(job.conversation, task, give_up)
                 await self._database.run_with_retry(self._answer_with_turn, job, task, turn)
                 return
-            case PaintLater():
+            case RenderLater():
                 await _sleep_until(task.at)
-                await self._database.run_with_retry(self._paint_again, job, task)
+                await self._database.run_with_retry(self._render_again, job, task)
                 return
             case Schedule():
                 await _sleep_until(task.event.at)
@@ -55,7 +55,9 @@ class Jobs:
                 )
             case CheckText():
                 result = await self._drafting.check(job.owner, task, give_up)
-                answer = TextChecked(**_about(job), slot=task.slot, place=task.place, **result)
+                answer = TextChecked(
+                    **_about(job), card_id=task.card_id, place=task.place, **result
+                )
             case FindPeople():
                 people = await self._drafting.find_people(task)
                 answer = Found(**_about(job), serial=task.serial, query=task.query, people=people)
@@ -75,9 +77,9 @@ class Jobs:
         if self._answer(connection, job, answer):
             turns.record(connection, job.owner, job.conversation, turn)
 
-    def _paint_again(self, connection: sa.Connection, job: Job, task: PaintLater) -> None:
+    def _render_again(self, connection: sa.Connection, job: Job, task: RenderLater) -> None:
         if jobs.close(connection, job.id):
-            inbox.add_task(connection, f"job:{job.id}", job.owner, job.conversation, task.paint)
+            inbox.add_task(connection, f"job:{job.id}", job.owner, job.conversation, task.render)
             self._services.engine.announce(connection, job.owner)
 
 

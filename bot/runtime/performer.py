@@ -13,26 +13,26 @@ from adapters.ports import ChannelError
 from bot.domain.effects import (
     Advance,
     CheckText,
+    Ephemeral,
     FindPeople,
     Forget,
     Forward,
     Schedule,
     Send,
-    Whisper,
 )
 from bot.domain.events import NotShown
 from bot.runtime.chat_calls import best_effort, retried
 from bot.runtime.engine import Queue
 from bot.runtime.services import Services
-from bot.store import erasure, inbox, jobs, posts
+from bot.store import codec, erasure, inbox, jobs, posts
 from bot.store.inbox import Entry
-from bot.store.tasks import Job, JobTask, Paint, PaintLater, Task, Tasks
+from bot.store.tasks import Job, JobTask, Render, RenderLater, Task
 
 # What a task leaves to be written. It returns the queue that it added to, if any.
 Write = Callable[[sa.Connection], Queue | None]
 
 # While the chat is down a card is tried again after each of these waits, for about a day.
-REPAINT_SECONDS = (2, 5, 10, 20, 30, *[60] * 10, *[300] * 12, *[3600] * 22)
+RENDER_RETRY_SECONDS = (2, 5, 10, 20, 30, *[60] * 10, *[300] * 12, *[3600] * 22)
 log = logging.getLogger(__name__)
 
 
@@ -43,10 +43,10 @@ class Performer:
 
     async def perform(self, entry: Entry) -> None:
         """Writes that follow one another share a transaction; a call to the chat ends it."""
-        tasks = Tasks.model_validate_json(entry.tasks or "").items
+        tasks = codec.TASKS.decode(entry.tasks or "").items
         writes: list[Write] = []
         for index in range(entry.done, len(tasks)):
-            if writes and isinstance(tasks[index], Paint | Whisper):
+            if writes and isinstance(tasks[index], Render | Ephemeral):
                 if not await self._commit(entry, index, len(tasks), writes):
                     return
                 writes = []
@@ -69,27 +69,27 @@ class Performer:
     async def _run(self, entry: Entry, index: int, tasks: tuple[Task, ...]) -> Write:
         key = f"{entry.id}.{index}"
         match task := tasks[index]:
-            case Paint():
-                return await self._paint(entry, key, task)
-            case Whisper():
-                await best_effort(partial(self._whisper, task), retry=True)
+            case Render():
+                return await self._render(entry, key, task)
+            case Ephemeral():
+                await best_effort(partial(self._show_ephemeral, task), retry=True)
                 return _nothing
             case Forward():
                 return partial(self._services.post, owner=entry.owner, event=task.message)
             case Forget():
-                later = [after.slot for after in tasks[index:] if isinstance(after, Paint)]
+                later = [after.card_id for after in tasks[index:] if isinstance(after, Render)]
                 return partial(erasure.forget, entry=entry, still_to_show=later)
-            case Advance() | CheckText() | FindPeople() | Send() | Schedule() | PaintLater():
+            case Advance() | CheckText() | FindPeople() | Send() | Schedule() | RenderLater():
                 return partial(self._start_job, entry, key, task)
             case _:
                 assert_never(task)
 
-    async def _whisper(self, whisper: Whisper) -> None:
-        channel = self._services.channel_for(whisper.person.id)
-        await channel.whisper(whisper.person, whisper.place, whisper.card)
+    async def _show_ephemeral(self, ephemeral: Ephemeral) -> None:
+        channel = self._services.channel_for(ephemeral.person.id)
+        await channel.show_ephemeral(ephemeral.person, ephemeral.place, ephemeral.card)
 
-    async def _paint(self, entry: Entry, key: str, paint: Paint) -> Write:
-        card = await self._database.run_with_retry(posts.unshown, entry.owner, paint.slot)
+    async def _render(self, entry: Entry, key: str, render: Render) -> Write:
+        card = await self._database.run_with_retry(posts.unshown, entry.owner, render.card_id)
         if card is None:
             return _nothing
         try:
@@ -99,9 +99,13 @@ class Performer:
                 "A card was not shown: %s", error, extra={"conversation": entry.conversation}
             )
             self._services.metrics.faults.labels("show").inc()
-            return self._after_failure(entry, key, paint, error)
+            return self._after_failure(entry, key, render, error)
         return partial(
-            posts.mark_shown, owner=entry.owner, slot=paint.slot, place=place, reference=reference
+            posts.mark_shown,
+            owner=entry.owner,
+            card_id=render.card_id,
+            place=place,
+            reference=reference,
         )
 
     async def _show(self, card: posts.Unshown) -> tuple[Place, str]:
@@ -111,18 +115,18 @@ class Performer:
         channel = self._services.channel_for(to.thread)
         return to, await channel.show(to, card.show.card, card.reference)
 
-    def _after_failure(self, entry: Entry, key: str, paint: Paint, error: ChannelError) -> Write:
+    def _after_failure(self, entry: Entry, key: str, render: Render, error: ChannelError) -> Write:
         now = datetime.now(UTC)
-        if error.passing and paint.attempt < len(REPAINT_SECONDS):
-            at = now + timedelta(seconds=REPAINT_SECONDS[paint.attempt])
-            later = PaintLater(paint=paint.but(attempt=paint.attempt + 1), at=at)
+        if error.passing and render.attempt < len(RENDER_RETRY_SECONDS):
+            at = now + timedelta(seconds=RENDER_RETRY_SECONDS[render.attempt])
+            later = RenderLater(render=render.but(attempt=render.attempt + 1), at=at)
             return partial(self._start_job, entry, key, later)
         report = NotShown(
             key=f"not-shown:{key}",
             at=now,
             owner=entry.owner,
             conversation=entry.conversation,
-            slot=paint.slot,
+            card_id=render.card_id,
             reason=str(error),
         )
         return partial(self._services.post, owner=entry.owner, event=report)
@@ -132,7 +136,7 @@ class Performer:
     ) -> Queue | None:
         queue: Queue = "sends" if isinstance(task, Send) else "drafts"
         at = None
-        if isinstance(task, Schedule | PaintLater):
+        if isinstance(task, Schedule | RenderLater):
             queue, at = "timers", task.event.at if isinstance(task, Schedule) else task.at
         jobs.add(
             connection, Job(id=key, owner=entry.owner, conversation=entry.conversation, task=task)

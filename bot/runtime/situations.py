@@ -12,7 +12,7 @@ from bot.domain.state import Conversation, Profile
 from bot.runtime.services import Services
 from bot.store import audit, conversations, erasure, files, inbox, posts
 from bot.store.inbox import Entry
-from bot.store.tasks import Paint, Task, Tasks
+from bot.store.tasks import Render, Task, Tasks
 
 
 def for_person(
@@ -48,7 +48,7 @@ def store(
     subject = decision.conversation or situation.conversation
     conversation = subject.id if subject and subject.author.id == entry.owner else ""
     tasks: list[Task] = [
-        Paint(slot=effect.slot) if isinstance(effect, Show) else effect
+        Render(card_id=effect.card_id) if isinstance(effect, Show) else effect
         for effect in decision.effects
         if not isinstance(effect, KeepFile | Audit)
     ]

@@ -7,7 +7,7 @@ import sys
 from bot.domain.effects import Show
 from bot.domain.situation import Decision, Situation
 from bot.domain.state import Conversation, Profile
-from bot.store import inbox
+from bot.store import codec
 from bot.store.tasks import Job, Tasks
 
 
@@ -17,7 +17,7 @@ async def tune() -> None:
     gc.set_threshold(10_000, 10, 10)
     gc.enable()
     # Builds the schemas that the first request would otherwise wait for.
-    inbox.event_reader()
     for model in (Conversation, Profile, Situation, Decision, Show, Tasks, Job):
         await asyncio.sleep(0)
         model.model_rebuild()
+    codec.EVENT.reader.rebuild()

@@ -7,7 +7,8 @@ import sqlalchemy as sa
 
 from adapters.outgoing import Delivery, Outgoing
 from bot.domain.effects import Audit, Send
-from bot.store.rows import as_json, insert_new
+from bot.store import codec
+from bot.store.rows import insert_new
 from bot.store.tables import audit
 
 HANDED_BACK = "handed_back"
@@ -31,13 +32,13 @@ def claim(connection: sa.Connection, conversation: str, send: Send, token: str) 
 def record_outcome(connection: sa.Connection, attempt: str, token: str, result: Delivery) -> None:
     connection.execute(
         audit.update().where(audit.c.id == attempt, audit.c.claim == token),
-        {"status": result.status, "delivery": as_json(result)},
+        {"status": result.status, "delivery": codec.DELIVERY.encode(result)},
     )
 
 
 def outcome(connection: sa.Connection, attempt: str) -> Delivery:
     stored = connection.scalar(sa.select(audit.c.delivery).where(audit.c.id == attempt))
-    return Delivery.model_validate_json(stored) if stored else INTERRUPTED
+    return codec.DELIVERY.decode(stored) if stored else INTERRUPTED
 
 
 def record_hand_back(connection: sa.Connection, conversation: str, approved: Audit) -> None:

@@ -7,8 +7,9 @@ import sqlalchemy as sa
 from adapters.events import Arrival, Click, Message
 from bot.domain.events import Event
 from bot.domain.state import CLOSED, Conversation, Phase, Profile, Summary
-from bot.store.posts import message_slot
-from bot.store.rows import as_json, upsert
+from bot.store import codec
+from bot.store.posts import message_key
+from bot.store.rows import upsert
 from bot.store.tables import conversations, inbox, posts, profiles
 
 RECENT = 30
@@ -41,7 +42,7 @@ def concerned_by(connection: sa.Connection, event: Event) -> Conversation | None
         return None
     actor, thread = event.actor.id, event.place.thread
     if isinstance(event, Message) and event.edited:
-        holds_it = posts.c.owner == actor, posts.c.slot == message_slot(event.message_id)
+        holds_it = posts.c.owner == actor, posts.c.key == message_key(event.message_id)
         if holder := _with_post(connection, *holds_it):
             return holder
     return latest_in(connection, actor, thread) or _with_post(connection, posts.c.thread == thread)
@@ -83,24 +84,30 @@ def save(connection: sa.Connection, conversation: Conversation) -> None:
         **conversation.summary.model_dump(exclude={"id"}),
         touched_at=conversation.touched_at,
         closed_at=conversation.updated_at if conversation.phase in CLOSED else None,
-        state=as_json(conversation),
+        state=codec.CONVERSATION.encode(conversation),
     )
 
 
 def load_profile(connection: sa.Connection, owner: str) -> Profile | None:
     stored = connection.scalar(sa.select(profiles.c.profile).where(profiles.c.owner == owner))
-    return Profile.model_validate_json(stored) if stored else None
+    return codec.PROFILE.decode(stored) if stored else None
 
 
 def save_profile(connection: sa.Connection, owner: str, profile: Profile) -> None:
     address = profile.person.address.lower()
-    upsert(connection, profiles, {"owner": owner}, address=address, profile=as_json(profile))
+    upsert(
+        connection,
+        profiles,
+        {"owner": owner},
+        address=address,
+        profile=codec.PROFILE.encode(profile),
+    )
 
 
 def _first(connection: sa.Connection, *where: sa.ColumnElement[bool]) -> Conversation | None:
     query = sa.select(conversations.c.state).where(*where)
     stored = connection.scalar(query.order_by(conversations.c.touched_at.desc()).limit(1))
-    return Conversation.model_validate_json(stored) if stored else None
+    return codec.CONVERSATION.decode(stored) if stored else None
 
 
 def _with_post(connection: sa.Connection, *where: sa.ColumnElement[bool]) -> Conversation | None:

@@ -6,10 +6,9 @@ from datetime import UTC, datetime, timedelta
 import sqlalchemy as sa
 
 from bot.domain.state import Usage
-from bot.store import memory, tables
+from bot.store import codec, memory, tables
 from bot.store.conversations import load_profile
 from bot.store.inbox import Entry, digest
-from bot.store.rows import as_json
 from bot.store.tables import audit, conversations, files, inbox, jobs, posts, profiles, turns
 
 BATCH = 200
@@ -21,12 +20,14 @@ def forget(connection: sa.Connection, entry: Entry, still_to_show: Collection[st
     """Audit records remain, and so do events that arrived after this one."""
     owner = entry.owner
     if profile := load_profile(connection, owner):
-        memory.put(connection, _spent_key(owner), as_json(profile.usage.but(last_minute=())))
+        memory.put(
+            connection, _spent_key(owner), codec.USAGE.encode(profile.usage.but(last_minute=()))
+        )
     # Jobs go first: one that is finishing now either sees that, or has its rows deleted below.
     for table in (jobs, turns, files, conversations, profiles):
         connection.execute(table.delete().where(table.c.owner == owner))
     theirs = posts.c.owner == owner
-    connection.execute(posts.delete().where(theirs, posts.c.slot.not_in(still_to_show)))
+    connection.execute(posts.delete().where(theirs, posts.c.key.not_in(still_to_show)))
     connection.execute(posts.update().where(theirs).values(conversation=""))
     connection.execute(tables.memory.delete().where(memory.about(owner)))
     connection.execute(inbox.update().where(inbox.c.id == entry.id), {"event": None})
@@ -35,7 +36,7 @@ def forget(connection: sa.Connection, entry: Entry, still_to_show: Collection[st
 def spent_before_forgetting(connection: sa.Connection, owner: str) -> Usage:
     """Today's counts are kept under a digest, or being forgotten would refill the budgets."""
     stored = memory.get(connection, _spent_key(owner))
-    return Usage.model_validate_json(stored) if stored else Usage()
+    return codec.USAGE.decode(stored) if stored else Usage()
 
 
 def _spent_key(owner: str) -> str:

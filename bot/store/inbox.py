@@ -4,14 +4,13 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cache
 
 import sqlalchemy as sa
-from pydantic import TypeAdapter
 
 from adapters.events import Message
 from bot.domain.events import Event
-from bot.store.rows import as_json, insert_all_new, insert_new
+from bot.store import codec
+from bot.store.rows import insert_all_new, insert_new
 from bot.store.tables import inbox
 from bot.store.tasks import Task, Tasks
 
@@ -34,19 +33,10 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
-def read_event(stored: str) -> Event:
-    return event_reader().validate_json(stored)
-
-
-@cache
-def event_reader() -> TypeAdapter[Event]:
-    return TypeAdapter(Event)
-
-
 def add_events(connection: sa.Connection, events: Iterable[tuple[str, Event]]) -> set[str]:
     """Takes each with its owner, in one statement. Returns the owners whose key was new."""
     rows = [
-        _row(event.key, owner, event=as_json(event))
+        _row(event.key, owner, event=codec.EVENT.encode(event))
         | {"thread": event.place.thread if isinstance(event, Message) else ""}
         for owner, event in events
     ]
@@ -57,7 +47,7 @@ def add_task(
     connection: sa.Connection, key: str, owner: str, conversation: str, task: Task
 ) -> bool:
     """A task that takes its turn among the owner's events, with nothing to decide."""
-    tasks = as_json(Tasks(items=(task,)))
+    tasks = codec.TASKS.encode(Tasks(items=(task,)))
     return insert_new(connection, inbox, **_row(key, owner, conversation=conversation, tasks=tasks))
 
 
@@ -87,7 +77,7 @@ def mark_decided(
     connection: sa.Connection, entry: Entry, conversation: str, tasks: Tasks
 ) -> Entry | None:
     """None where it has been decided already."""
-    decided = replace(entry, conversation=conversation, tasks=as_json(tasks))
+    decided = replace(entry, conversation=conversation, tasks=codec.TASKS.encode(tasks))
     undecided = inbox.c.id == entry.id, inbox.c.tasks.is_(None), inbox.c.owner.is_not(None)
     values = {"conversation": conversation, "tasks": decided.tasks}
     return (

@@ -2,21 +2,21 @@
 
 import sqlalchemy as sa
 
-from bot.store.rows import as_json
+from bot.store import codec
 from bot.store.tables import jobs
 from bot.store.tasks import Job
 
 
 def add(connection: sa.Connection, job: Job) -> None:
     row = {"id": job.id, "owner": job.owner, "conversation": job.conversation}
-    connection.execute(jobs.insert(), row | {"task": as_json(job)})
+    connection.execute(jobs.insert(), row | {"task": codec.JOB.encode(job)})
 
 
 def start(connection: sa.Connection, job_id: str) -> tuple[Job, int] | None:
     """The job and how often it has been started, unless it was answered or erased."""
     counted = jobs.update().where(jobs.c.id == job_id).values(starts=jobs.c.starts + 1)
     row = connection.execute(counted.returning(jobs.c.task, jobs.c.starts)).first()
-    return row and (Job.model_validate_json(row.task), row.starts)
+    return row and (codec.JOB.decode(row.task), row.starts)
 
 
 def is_open(connection: sa.Connection, job_id: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic_core import from_json
 
-from bot.store import memory, posts, tables
+from bot.store import codec, memory, posts, tables
 from bot.store.audit import HANDED_BACK
 from bot.store.tables import audit, conversations, files, inbox, profiles, turns
 from pipeline.errors import UserError
@@ -69,7 +69,7 @@ def approvals(
             "recipients": row.recipients,
             "sha256": row.sha256,
             "status": row.status,
-            "accepted": from_json(row.delivery)["accepted"] if row.delivery else [],
+            "accepted": list(codec.DELIVERY.decode(row.delivery).accepted) if row.delivery else [],
             "test": row.test,
         }
 

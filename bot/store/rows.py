@@ -1,21 +1,11 @@
 """Writing rows in the same way on both databases."""
 
-import json
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic import BaseModel
-from pydantic_core import PydanticSerializationError
 from sqlalchemy.dialects import postgresql, sqlite
-
-
-def as_json(value: BaseModel) -> str:
-    try:
-        return value.model_dump_json()
-    except PydanticSerializationError:  # half a surrogate pair, which the column replaces
-        return json.dumps(value.model_dump(mode="json"), ensure_ascii=False)
 
 
 def insert_new(connection: sa.Connection, table: sa.Table, **row: Any) -> bool:

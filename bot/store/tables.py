@@ -92,7 +92,7 @@ posts = sa.Table(
     metadata,
     Column("id", Serial, primary_key=True),
     Column("owner", Words, nullable=False),
-    Column("slot", Words, nullable=False),
+    Column("key", Words, nullable=False),  # the id of the card, or of the message
     Column("conversation", Words, nullable=False),
     Column("thread", Words, nullable=False, index=True),
     Column("at", Moment, nullable=False),
@@ -101,7 +101,7 @@ posts = sa.Table(
     Column("shown", sa.Boolean, nullable=False, default=False),
     Column("place", Words),
     Column("reference", Words),
-    sa.UniqueConstraint("owner", "slot", name="uq_posts_slot"),
+    sa.Index("uq_posts_key", "owner", "key", unique=True),
     sa.Index("ix_posts_conversation", "conversation", "at"),
     sqlite_autoincrement=True,
 )

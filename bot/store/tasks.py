@@ -7,32 +7,32 @@ from pydantic import AwareDatetime, Field
 from bot.domain.effects import (
     Advance,
     CheckText,
+    Ephemeral,
     FindPeople,
     Forget,
     Forward,
     Schedule,
     Send,
-    Whisper,
 )
 from pipeline.frozen import Frozen
 
 
-class Paint(Frozen):
-    """Brings the chat up to date with the card that is stored in this slot."""
+class Render(Frozen):
+    """Brings the chat up to date with the stored card."""
 
-    kind: Literal["paint"] = "paint"
-    slot: str
+    kind: Literal["render"] = "render"
+    card_id: str
     attempt: int = 0
 
 
-class PaintLater(Frozen):
-    kind: Literal["paint_later"] = "paint_later"
-    paint: Paint
+class RenderLater(Frozen):
+    kind: Literal["render_later"] = "render_later"
+    render: Render
     at: AwareDatetime
 
 
-JobTask = Advance | CheckText | FindPeople | Send | Schedule | PaintLater
-Task = Paint | Whisper | Forward | Forget | JobTask
+JobTask = Advance | CheckText | FindPeople | Send | Schedule | RenderLater
+Task = Render | Ephemeral | Forward | Forget | JobTask
 
 
 class Tasks(Frozen):

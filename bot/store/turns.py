@@ -4,16 +4,11 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-from bot.store.rows import as_json
+from bot.store import codec
 from bot.store.tables import turns
 from pipeline.evaluation.tally import rules_fired
-from pipeline.frozen import Frozen
 from pipeline.trace import Span
 from pipeline.work import Turn
-
-
-class Trace(Frozen):
-    spans: tuple[Span, ...]
 
 
 def record(connection: sa.Connection, owner: str, conversation: str, turn: Turn) -> None:
@@ -25,7 +20,7 @@ def record(connection: sa.Connection, owner: str, conversation: str, turn: Turn)
             "at": datetime.now(UTC),
             "status": turn.status,
             "rules": sorted(rules_fired(turn)),
-            "trace": as_json(Trace(spans=turn.trace)),
+            "trace": codec.TRACE.encode(codec.Trace(spans=turn.trace)),
         },
     )
 
@@ -33,4 +28,4 @@ def record(connection: sa.Connection, owner: str, conversation: str, turn: Turn)
 def traces(connection: sa.Connection, conversation: str) -> tuple[tuple[Span, ...], ...]:
     query = sa.select(turns.c.trace).where(turns.c.conversation == conversation)
     stored = connection.scalars(query.order_by(turns.c.id))
-    return tuple(Trace.model_validate_json(trace).spans for trace in stored)
+    return tuple(codec.TRACE.decode(trace).spans for trace in stored)

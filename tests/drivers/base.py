@@ -95,7 +95,7 @@ class Driver(ABC):
         raise NotImplementedError
 
     def private(self, user) -> list[Shown]:
-        """All that the bot showed to this person alone: direct messages and whispers."""
+        """All that the bot showed to this person alone: direct messages and ephemeral ones."""
         raise NotImplementedError
 
     def posted(self, channel) -> list[Shown]:

@@ -21,7 +21,7 @@ class PlainChannel(Channel):
     async def show(self, place, card, replaces):
         return replaces or uuid4().hex
 
-    async def whisper(self, person, place, card):
+    async def show_ephemeral(self, person, place, card):
         pass
 
     async def open_private(self, person, card):

@@ -210,20 +210,20 @@ async def test_the_home_is_published_when_opened_and_after_a_change_made_there(s
     assert slack.homes["U0MIRA"].text == "Changed"
 
 
-async def test_a_whisper_is_seen_by_one_person_wherever_it_is_aimed(slack, bot):
+async def test_an_ephemeral_message_is_seen_by_one_person_wherever_it_is_aimed(slack, bot):
     oskar = Person(id=f"slack:{user_id(OSKAR)}")
     notice = Card(kind="notice", title="Not yours")
     in_channel, shared, _ = await shown(slack, bot, draft(), channel=GENERAL)
     in_private, miras_own, _ = await shown(slack, bot, draft())
     bot.followed.add(shared.thread)
-    await bot.channel.whisper(oskar, shared, notice)
-    await bot.channel.whisper(oskar, miras_own, notice)
-    await bot.channel.whisper(oskar, None, notice)
+    await bot.channel.show_ephemeral(oskar, shared, notice)
+    await bot.channel.show_ephemeral(oskar, miras_own, notice)
+    await bot.channel.show_ephemeral(oskar, None, notice)
     slack.channels[GENERAL]["members"].remove(BOT)
-    await bot.channel.whisper(oskar, shared, notice)
-    whispers = slack.private(OSKAR)
-    assert [post.text for post in whispers] == ["Not yours"] * 4
-    assert (whispers[0].only_for, whispers[0].thread_ts) == ("U0OSKAR", in_channel.ts)
+    await bot.channel.show_ephemeral(oskar, shared, notice)
+    ephemerals = slack.private(OSKAR)
+    assert [post.text for post in ephemerals] == ["Not yours"] * 4
+    assert (ephemerals[0].only_for, ephemerals[0].thread_ts) == ("U0OSKAR", in_channel.ts)
     assert len(slack.replies(in_channel)) == len(slack.replies(in_private)) == 1
 
 

@@ -37,7 +37,7 @@ def test_every_kind_of_block_is_valid_and_its_text_stays_text():
     blocks = (
         *(neutral.Text(text=MARKUP, style=s) for s in ("plain", "strong", "muted", "warning")),
         neutral.Fields(rows=(("To", MARKUP), ("Subject", ""))),
-        neutral.Ticks(checks=(Check(name="values", state="not_run", label=MARKUP),)),
+        neutral.CheckResults(checks=(Check(name="values", state="not_run", label=MARKUP),)),
         neutral.Diff(parts=(("same", "a\n"), ("removed", MARKUP), ("added", ""))),
         Item(text=MARKUP, quotes=(MARKUP,), links=(link,), buttons=(APPROVE,) * 7, warning=True),
         neutral.Links(links=(link, Link(label="Mail app", url="mailto:a@example.com"))),

@@ -52,10 +52,12 @@ async def test_a_failed_look_up_never_passes_for_membership(bot, teams, asked):
     assert raised.value.passing
 
 
-async def test_a_whisper_never_lands_in_a_shared_place_or_anothers_chat(bot, teams, asked):
+async def test_an_ephemeral_message_never_lands_in_a_shared_place_or_anothers_chat(
+    bot, teams, asked
+):
     oskars = (await bot.hear(teams.message("hi", by=OSKAR))).place
     for place in (asked.place, oskars, None):
-        await bot.channel.whisper(asked.actor, place, NOTICE)
+        await bot.channel.show_ephemeral(asked.actor, place, NOTICE)
     assert [post.conversation for post in teams.posts] == [teams.direct(MIRA)] * 3
 
 

@@ -7,7 +7,7 @@ import pytest
 from adapters.events import File, Place
 from bot.cards.dialogs import dialog_for
 from bot.cards.lists import drafts_card
-from bot.domain.effects import Show, Whisper
+from bot.domain.effects import Ephemeral, Show
 from bot.domain.events import NotShown
 from bot.store import conversations
 from bot.store.opening import open_database
@@ -52,7 +52,7 @@ def test_the_author_alone_learns_which_bcc_the_server_refused():
     world.draft(f"{NOTES}\nbcc audit@example.com")
     world.click("Approve")
     world.work(status="partly_sent")
-    assert "Refused for audit@example.com: 550" in said(world, Whisper)
+    assert "Refused for audit@example.com: 550" in said(world, Ephemeral)
     assert "audit@" not in said(world, Show)
 
 
@@ -126,7 +126,7 @@ def test_an_approval_that_counted_on_a_colleague_does_not_send_without_one():
     world.draft()
     world.draft("ask Oskar to approve")
     asked, card = world.conversation, world.card
-    about = {"owner": MIRA.id, "conversation": asked.id, "slot": asked.second_slot}
+    about = {"owner": MIRA.id, "conversation": asked.id, "card_id": asked.second_card_id}
     world.apply(NotShown(key=world.key(), at=world.now, reason="Blocked.", **about))
     world.click("Approve", card=card)
     assert not world.sends and "look again" in world.card.text

@@ -8,7 +8,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from adapters.cards import Fields, Letter
 from adapters.events import Person, Place
-from bot.domain.effects import Show, Whisper
+from bot.domain.effects import Ephemeral, Show
 from bot.domain.state import checked_of
 from tests.bot.conversation.world import MIRA, NOTES, OSKAR, World, buttons_of
 
@@ -58,10 +58,10 @@ class Promises(RuleBasedStateMachine):
         pairs = [(card, b) for card in cards for b in buttons_of(card) if not b.opens]
         self._click(*data.draw(st.sampled_from(pairs[::-1])), by)
 
-    @precondition(lambda self: self.world.cards[self.conversation.slot].buttons)
+    @precondition(lambda self: self.world.cards[self.conversation.card_id].buttons)
     @rule()
     def click_the_first_button(self):
-        card = self.world.cards[self.conversation.slot]
+        card = self.world.cards[self.conversation.card_id]
         self._click(card, card.buttons[0], MIRA)
 
     @precondition(lambda self: self.world.jobs)
@@ -94,8 +94,8 @@ class Promises(RuleBasedStateMachine):
     @invariant()
     def nothing_private_reaches_anyone_else(self):
         for effect in self.world.effects:
-            if isinstance(effect, Show | Whisper):
-                to = effect.person if isinstance(effect, Whisper) else effect.to
+            if isinstance(effect, Show | Ephemeral):
+                to = effect.person if isinstance(effect, Ephemeral) else effect.to
                 if to.id != MIRA.id if isinstance(to, Person) else to.audience != "private":
                     assert not re.search(f"{SECRET}|{BCC}", effect.card.model_dump_json())
         assert all(SECRET not in s.outgoing.subject + s.outgoing.body for s in self.world.sends)
@@ -113,7 +113,7 @@ class Promises(RuleBasedStateMachine):
         conversation = self.conversation
         assert len(set(conversation.reached)) == len(conversation.reached)
         assert len({send.outgoing.id for send in self.world.sends}) == len(self.world.sends)
-        if self.world.cards[conversation.slot].title == "Sent":
+        if self.world.cards[conversation.card_id].title == "Sent":
             assert self.world.sends and "sent" in self.outcomes
 
     @invariant()

@@ -90,7 +90,7 @@ def test_the_next_message_continues_the_card_that_came_back_last():
     world.draft("ask Oskar to approve")
     first = world.conversation
     world.draft("Email ines@example.com\n- the desk is 900 EUR")
-    world.click("Return", card=world.cards[first.second_slot], by=OSKAR, text="Too low")
+    world.click("Return", card=world.cards[first.second_card_id], by=OSKAR, text="Too low")
     world.draft("change 900 to 950")
     assert [each.version for each in world.conversations.values()] == [2, 1]
 

@@ -9,7 +9,7 @@ from adapters.events import Place
 from adapters.outgoing import Delivery
 from bot.conversation.intents import COLLEAGUE, REPORTS, Trigger
 from bot.conversation.transitions import TABLE, diagram
-from bot.domain.effects import Show, Whisper
+from bot.domain.effects import Ephemeral, Show
 from bot.domain.events import Delivered, Drafted, Due, Found, Idle, NotShown
 from bot.domain.state import Phase
 from pipeline.work import Turn
@@ -25,7 +25,7 @@ def world_in(phase):
         world.work(model_fails=phase == "stalled")
     if phase == "offering":
         world.say("the chairs are blue", place=Place(thread="slack:direct:2"), loose=True)
-    elif phase == "seconding":
+    elif phase == "second_approval":
         world.draft("ask Oskar to approve")
     elif phase == "discarded":
         world.click("Discard")
@@ -55,7 +55,7 @@ def fire(world, trigger):
         "due": (Due, {}),
         "delivered": (Delivered, {"delivery": Delivery(status="sent")}),
         "idle": (Idle, {}),
-        "not_shown": (NotShown, {"slot": conversation.slot, "reason": "Too long."}),
+        "not_shown": (NotShown, {"card_id": conversation.card_id, "reason": "Too long."}),
     }[trigger]
     about = {"owner": MIRA.id, "conversation": conversation.id, "serial": conversation.awaited}
     return world.apply(kind(key=world.key(), at=world.now, **about, **details))
@@ -69,7 +69,7 @@ def test_every_pair_keeps_to_the_table_and_answers_a_person(phase, trigger):
     effects, move = world.effects[already:], TABLE.get((phase, trigger))
     assert world.conversation.phase in (phase, *(move.targets if move else ()))
     if move is None:
-        assert all(isinstance(effect, Show | Whisper) for effect in effects)
+        assert all(isinstance(effect, Show | Ephemeral) for effect in effects)
         assert bool(effects) == (trigger not in REPORTS)
     elif trigger not in REPORTS:
         assert effects

@@ -81,7 +81,7 @@ def test_asking_a_colleague_during_the_wait_stops_the_send_and_is_no_note():
     assert [type(job) for _, job in world.jobs] == [FindPeople]
     world.work()
     world.wait(seconds=10)
-    assert world.conversation.phase == "seconding" and not world.sends
+    assert world.conversation.phase == "second_approval" and not world.sends
 
 
 def test_a_returned_comment_outlives_a_word_of_assent():

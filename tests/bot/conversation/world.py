@@ -9,7 +9,7 @@ from adapters.cards import Item
 from adapters.events import Click, Message, Person, Place
 from adapters.outgoing import Delivery
 from bot.conversation.decide import decide
-from bot.domain.effects import Advance, FindPeople, Forward, Schedule, Send, Show, Whisper
+from bot.domain.effects import Advance, Ephemeral, FindPeople, Forward, Schedule, Send, Show
 from bot.domain.events import Delivered, Drafted, Found
 from bot.domain.situation import Policy, Situation
 from bot.domain.state import Profile
@@ -36,7 +36,7 @@ class World:
         self.place, self.policy = place, Policy(**{"can_mail": True} | policy)
         self.profiles = {person.id: Profile(person=person) for person in (MIRA, OSKAR)}
         self.conversations = {}
-        self.cards = {}  # by slot, as they now stand
+        self.cards = {}  # by id, as they now stand
         self.effects, self.jobs, self.timers = [], [], []
         self._keys = count()
 
@@ -46,11 +46,11 @@ class World:
 
     @property
     def card(self):
-        return self.cards[self.conversation.slot]
+        return self.cards[self.conversation.card_id]
 
     @property
     def told(self):
-        return next(e for e in reversed(self.effects) if isinstance(e, Show | Whisper)).card
+        return next(e for e in reversed(self.effects) if isinstance(e, Show | Ephemeral)).card
 
     @property
     def sends(self):
@@ -120,7 +120,7 @@ class World:
         for effect in decision.effects:
             match effect:
                 case Show():
-                    self.cards[effect.slot] = effect.card
+                    self.cards[effect.card_id] = effect.card
                 case Advance() | FindPeople() | Send():
                     self.jobs.append((decision.conversation, effect))
                 case Schedule():

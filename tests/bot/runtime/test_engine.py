@@ -10,9 +10,9 @@ from bot.store.opening import open_database
 
 
 @asynccontextmanager
-async def running(url, worker, lane="server"):
+async def running(url, worker, group="server"):
     with open_database(url) as database:
-        engine = Engine(database, lane)
+        engine = Engine(database, group)
         engine.start(dict.fromkeys(AT_ONCE, worker))
         engine.open()
 
@@ -83,10 +83,10 @@ async def test_stopping_leaves_the_loop_running_and_the_work_for_the_next_start(
         assert await asyncio.wait_for(seen.get(), 20) == "unfinished"
 
 
-async def test_a_lane_does_not_take_the_work_of_another(database_url):
+async def test_a_group_does_not_take_the_work_of_another(database_url):
     seen = asyncio.Queue()
     with open_database(database_url) as database:
-        async with running(database_url, seen.put, lane="chat") as (_, put):
+        async with running(database_url, seen.put, group="chat") as (_, put):
             await database.run(Engine(database, "server").enqueue, "drafts", "theirs")
             await put("drafts", "ours")
             assert await asyncio.wait_for(seen.get(), 20) == "ours"

@@ -8,7 +8,7 @@ from sqlalchemy.exc import OperationalError
 
 from adapters.ports import ChannelError
 from bot.runtime import chat_calls, decider, jobs, performer, sending
-from bot.store import inbox, memory
+from bot.store import codec, memory
 from pipeline.run import Pipeline
 from tests.drivers.base import MIRA
 from tests.fakes.model import FakeModel, Fault
@@ -19,7 +19,7 @@ from tests.fakes.slack import user_id
 @pytest.fixture
 def office(sqlite_office, monkeypatch):
     monkeypatch.setattr(chat_calls, "PAUSES", (0.01,))
-    monkeypatch.setattr(performer, "REPAINT_SECONDS", (0.1,) * 100)
+    monkeypatch.setattr(performer, "RENDER_RETRY_SECONDS", (0.1,) * 100)
     return sqlite_office
 
 
@@ -141,8 +141,8 @@ async def test_a_bug_in_deciding_an_undo_still_stops_the_send(office, monkeypatc
 
 async def test_an_undo_that_cannot_be_read_still_stops_the_send(office, monkeypatch):
     _, card = await about_to_send(office)
-    read = inbox.read_event
-    monkeypatch.setattr(inbox, "read_event", lambda stored: read(stored.replace("click", "?")))
+    read = codec.EVENT.decode
+    monkeypatch.setattr(codec.EVENT, "decode", lambda stored: read(stored.replace("click", "?")))
     monkeypatch.setattr(decider, "UPGRADE_TIME", timedelta(0))
     await office.slack.click(card, "Undo")
     await office.app.idle(timers=True)

@@ -133,8 +133,8 @@ class Workspace:
         """The bot's direct and ephemeral messages to this person, oldest first."""
         uid = user_id(user)
         direct = [post for root in self._roots[f"D{uid}"] for post in self.replies(root)]
-        whispers = [post for post in self.ephemerals if post.only_for == uid]
-        return sorted(direct + whispers, key=lambda post: post.ts)
+        ephemerals = [post for post in self.ephemerals if post.only_for == uid]
+        return sorted(direct + ephemerals, key=lambda post: post.ts)
 
     def new_trigger(self):
         trigger = f"trigger.{next(self._serial)}"
