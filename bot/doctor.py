@@ -19,7 +19,6 @@ from bot.wiring import slack_channel, teams_channel
 from pipeline.checks.local.models import LocalModels
 from pipeline.errors import UserError
 from pipeline.models.probe import probe_models
-from pipeline.models.roles import build_models
 from pipeline.models.settings import ModelSettings
 from pipeline.style.guide import load_style
 from pipeline.style.scores import load_weights
@@ -78,13 +77,8 @@ def _style() -> str:
 
 
 async def _model() -> str:
-    settings = ModelSettings.load()
-    if (models := build_models(settings)) is None:
+    if not (probes := await probe_models(ModelSettings.load())):
         raise NotInUse("Drafts use your own words. Set ANTHROPIC_API_KEY or DRAFTGATE_MODEL.")
-    try:
-        probes = await probe_models(models, settings)
-    finally:
-        await models.aclose()
     summary = "\n".join(f"{probe.name}: {probe.detail}" for probe in probes)
     if not all(probe.ok for probe in probes):
         raise UserError(summary)

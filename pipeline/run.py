@@ -79,7 +79,7 @@ class Pipeline:
             return await check_outside(self._job(author), source, text, coverage=coverage)
 
     async def probe(self) -> list[Probe]:
-        return await probe_models(self.models, self.settings) if self.models else []
+        return await probe_models(self.settings)
 
     async def aclose(self) -> None:
         if self.models:

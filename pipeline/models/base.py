@@ -1,9 +1,10 @@
 """What the pipeline needs of a language model, and the ways in which that fails."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, Literal, Protocol, TypeVar
+from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Fault = Literal[
@@ -15,11 +16,13 @@ Fault = Literal[
     "unreachable",
     "unavailable",
     "credentials",
+    "workspace",
     "credit",
     "unknown_model",
     "too_long",
     "rejected",
 ]
+Retry = Literal["never", "briefly", "patiently"]
 
 _WORDING: dict[Fault, str] = {
     "refusal": "The model declined this request.",
@@ -30,34 +33,30 @@ _WORDING: dict[Fault, str] = {
     "unreachable": "The model could not be reached.",
     "unavailable": "The model's provider is having trouble just now.",
     "credentials": "The model's provider did not accept the API key.",
-    "credit": "The account with the model's provider is out of credit.",
+    "workspace": "The model's provider needs to know which workspace the API key is for.",
+    "credit": "The account with the model's provider is out of credit, or at its spending limit.",
     "unknown_model": "The provider does not know this model.",
     "too_long": "These notes are too long for this model.",
     "rejected": "The model's provider rejected the request.",
 }
-_BY_STATUS: dict[int, Fault] = {
-    401: "credentials",
-    402: "credit",
-    403: "credentials",
-    404: "unknown_model",
-    408: "timeout",
-    413: "too_long",
-    429: "rate_limited",
-}
 
 
 class ModelError(Exception):
-    """The message is for the author. It never repeats the provider's, which may quote notes."""
+    """The message is for the author. The provider's own may quote notes, so it is kept apart."""
 
-    def __init__(self, fault: Fault, *, retry_after: float = 0) -> None:
+    def __init__(
+        self, fault: Fault, *, retry: Retry = "never", retry_after: float = 0, reason: str = ""
+    ) -> None:
         super().__init__(_WORDING[fault])
         self.fault = fault
+        self.retry = retry
         self.retry_after = retry_after
+        self.reason = reason
 
-    @classmethod
-    def from_status(cls, status: int, retry_after: str) -> "ModelError":
-        fault = _BY_STATUS.get(status, "unavailable" if status >= 500 else "rejected")
-        return cls(fault, retry_after=float(retry_after) if retry_after.isdecimal() else 0)
+
+class Image(NamedTuple):
+    media_type: str
+    data: bytes
 
 
 @dataclass(frozen=True)
@@ -72,16 +71,18 @@ class Model(Protocol):
     def label(self) -> str:
         """`provider:model`, as traces show it."""
 
-    async def ask(self, system: str, user: str, shape: type[Shape]) -> Completion[Shape]:
-        """Returns a validated reply, or raises ModelError. `system` is the cacheable prefix."""
+    async def ask(
+        self,
+        system: str,
+        user: str,
+        shape: type[Shape],
+        *,
+        on_text: Callable[[str], None] | None = None,
+        images: Sequence[Image] = (),
+    ) -> Completion[Shape]:
+        """Returns a validated reply, or raises ModelError. `system` is the cacheable prefix.
+
+        With `on_text` the call streams: it is handed the whole reply so far, and "" before a retry.
+        """
 
     async def aclose(self) -> None: ...
-
-
-def parse_reply(text: str, shape: type[Shape]) -> Shape:
-    # Endpoints that ignore the schema tend to wrap the object in a code fence.
-    bare = text.strip().removeprefix("```json").strip("`")
-    try:
-        return shape.model_validate_json(bare)
-    except ValidationError:
-        raise ModelError("invalid") from None

@@ -5,41 +5,66 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from pipeline.models.base import Model, ModelError
-from pipeline.models.roles import Models
+from pipeline.models.base import Fault, Model, ModelError
+from pipeline.models.roles import build_models
 from pipeline.models.settings import ROLES, ModelSettings
 
-_TIMEOUT_SECONDS = 30
+# Someone is waiting at a prompt, but a local model may have to be loaded first.
+_LIMITS = {"draftgate_model_timeout": 60, "draftgate_model_patience": 2}
+_LONGEST_REASON = 400
+_ADVICE: dict[Fault, str] = {
+    "credentials": "Check {provider}_API_KEY.",
+    "workspace": "Set ANTHROPIC_WORKSPACE_ID to its id, which starts with wrkspc_.",
+    "credit": "Check the billing of the account that {provider}_API_KEY belongs to.",
+    "rate_limited": "Try again later, or raise the account's limits.",
+    "unavailable": "Try again later.",
+    "unreachable": "Check {provider}_BASE_URL.",
+    "timeout": "Check {provider}_BASE_URL.",
+}
 
 
 class Probe(NamedTuple):
     name: str
-    ok: bool
     detail: str
+    fault: Fault | None = None
+
+    @property
+    def ok(self) -> bool:
+        return self.fault is None
 
 
 class Ready(BaseModel):
     ready: bool
 
 
-async def probe_models(models: Models, settings: ModelSettings) -> list[Probe]:
-    return list(await asyncio.gather(*(_probe(model, settings) for model in models.distinct)))
+async def probe_models(settings: ModelSettings) -> list[Probe]:
+    """Empty where no model is set."""
+    if (models := build_models(settings.model_copy(update=_LIMITS))) is None:
+        return []
+    try:
+        return await asyncio.gather(*(_probe(model, settings) for model in models.distinct))
+    finally:
+        await models.aclose()
 
 
 async def _probe(model: Model, settings: ModelSettings) -> Probe:
     roles = [role for role in ROLES if settings.model_for(role) == model.label]
     try:
-        async with asyncio.timeout(_TIMEOUT_SECONDS):
-            await model.ask("This is a connection test.", "Are you ready?", Ready)
-    except (ModelError, TimeoutError) as error:
-        fault = error if isinstance(error, ModelError) else ModelError("timeout")
-        provider = model.label.partition(":")[0].upper()
+        await model.ask("This is a connection test.", "Are you ready?", Ready)
+    except ModelError as error:
+        endpoint = settings.endpoint(model.label)
         is_main = "writer" in roles and not settings.draftgate_writer_model
-        named_by = "DRAFTGATE_MODEL" if is_main else f"DRAFTGATE_{roles[0].upper()}_MODEL"
-        setting = {
-            "credentials": f"{provider}_API_KEY",
-            "credit": f"{provider}_API_KEY",
-            "unreachable": f"{provider}_BASE_URL",
-        }.get(fault.fault, f"{named_by} and {provider}_BASE_URL")
-        return Probe(model.label, False, f"{fault} Check {setting}.")
-    return Probe(model.label, True, f"Answers, as {', '.join(roles)}.")
+        advice = _ADVICE.get(error.fault, "Check {model} and {provider}_BASE_URL.").format(
+            provider=endpoint.provider.upper(),
+            model="DRAFTGATE_MODEL" if is_main else f"DRAFTGATE_{roles[0].upper()}_MODEL",
+        )
+        reason = _without_key(error.reason, endpoint.key.get_secret_value())
+        said = f' It says: "{reason}"' if reason else ""
+        return Probe(model.label, f"{error}{said} {advice}", error.fault)
+    return Probe(model.label, f"Answers, as {', '.join(roles)}.")
+
+
+def _without_key(reason: str, key: str) -> str:
+    # OpenAI quotes a wrong key with its middle starred out.
+    words = ("[the key]" if key in word or "***" in word else word for word in reason.split())
+    return " ".join(words)[:_LONGEST_REASON]

@@ -1,15 +1,28 @@
-"""A model for each role, each behind the limiter, a deadline and a few quick retries."""
+"""A model for each role, each behind the limiter, a deadline and retries."""
 
 import asyncio
-from dataclasses import dataclass
+import random
+from collections.abc import Callable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, replace
 
-from pipeline.models.base import Completion, Model, ModelError, Shape
+from pipeline.models.base import Completion, Image, Model, ModelError, Retry, Shape
+from pipeline.models.client import Call, Client, Usage
 from pipeline.models.limiter import FairLimiter
-from pipeline.models.settings import ROLES, ModelSettings
+from pipeline.models.schemas import parse_reply
+from pipeline.models.settings import ROLES, Endpoint, ModelSettings, Role
 
-_PASSING_FAULTS = ("rate_limited", "unavailable", "unreachable")
-_PAUSES = (0.3, 1.0)
-_LONGEST_PAUSE = 5
+_PAUSES = (0.3, 1.0, 3.0, 6.0, 10.0)
+_RETRIES: dict[Retry, int] = {"never": 0, "briefly": 2, "patiently": len(_PAUSES)}
+# Tokens for thinking and for a reply to short notes.
+_ROOM: dict[Role, int] = {
+    "gate": 3000,
+    "writer": 4000,
+    "checker": 3000,
+    "judge": 2000,
+    "challenger": 2000,
+}
+_THINKING = {None: 1, "low": 1, "medium": 2, "high": 4}
 
 
 @dataclass(frozen=True)
@@ -30,35 +43,81 @@ class Models:
 
 
 @dataclass(frozen=True)
-class _Bounded:
-    client: Model
+class _RoleModel:
+    role: Role
+    client: Client
     limiter: FairLimiter
-    timeout: float
+    settings: ModelSettings
 
     @property
     def label(self) -> str:
-        return self.client.label
+        return self.client.endpoint.label
 
-    async def ask(self, system: str, user: str, shape: type[Shape]) -> Completion[Shape]:
+    async def ask(
+        self,
+        system: str,
+        user: str,
+        shape: type[Shape],
+        *,
+        on_text: Callable[[str], None] | None = None,
+        images: Sequence[Image] = (),
+    ) -> Completion[Shape]:
+        call = Call(system, user, shape, images, self._max_tokens(user), on_text is not None)
         # The SDKs' own retries would wait out a Retry-After of any length.
-        for pause in _PAUSES:
+        retries, patience = 0, self.settings.draftgate_model_patience
+        while True:
             try:
-                return await self._ask_once(system, user, shape)
+                text, usage = await self._try(call, on_text)
+                return Completion(parse_reply(text, shape), *usage)
             except ModelError as error:
-                if error.fault not in _PASSING_FAULTS or error.retry_after > _LONGEST_PAUSE:
+                if error.fault == "truncated" and self._has_more_room(call):
+                    call, pause = replace(call, max_tokens=self.settings.draftgate_max_tokens), 0.0
+                elif (pause := _pause(error, retries)) > patience:
                     raise
-                await asyncio.sleep(max(pause, error.retry_after))
-        return await self._ask_once(system, user, shape)
+            if on_text:
+                on_text("")
+            retries, patience = retries + 1, patience - pause
+            await asyncio.sleep(pause)
 
-    async def _ask_once(self, system: str, user: str, shape: type[Shape]) -> Completion[Shape]:
+    def _max_tokens(self, user: str) -> int:
+        """A provider may count all of it against the rate limit, however short the reply."""
+        room = _ROOM[self.role] * _THINKING[self.settings.draftgate_effort]
+        return min(room + len(user.encode()) // 2, self.settings.draftgate_max_tokens)
+
+    def _has_more_room(self, call: Call) -> bool:
+        # A small model that runs on for so long is looping.
+        is_hosted = not self.client.endpoint.is_self_hosted
+        return is_hosted and call.max_tokens < self.settings.draftgate_max_tokens
+
+    async def _try(self, call: Call, on_text: Callable[[str], None] | None) -> tuple[str, Usage]:
+        text, usage = "", Usage()
         try:
-            async with self.limiter.slot(), asyncio.timeout(self.timeout):
-                return await self.client.ask(system, user, shape)
+            async with (
+                self.limiter.slot(),
+                asyncio.timeout(self.settings.draftgate_model_timeout),
+                aclosing(self.client.reply(call)) as pieces,
+            ):
+                async for piece in pieces:
+                    if isinstance(piece, Usage):
+                        usage = piece
+                    elif piece:
+                        text += piece
+                        if on_text:
+                            on_text(text)
         except TimeoutError:
             raise ModelError("timeout") from None
+        return text, usage
 
     async def aclose(self) -> None:
         await self.client.aclose()
+
+
+def _pause(error: ModelError, retries: int) -> float:
+    """Seconds until the next try; infinite where there is none."""
+    if retries >= min(_RETRIES[error.retry], len(_PAUSES)):
+        return float("inf")
+    # Calls that were turned away together should not come back together.
+    return max(_PAUSES[retries] * random.uniform(0.75, 1), error.retry_after)
 
 
 def build_models(settings: ModelSettings, limiter: FairLimiter | None = None) -> Models | None:
@@ -67,16 +126,14 @@ def build_models(settings: ModelSettings, limiter: FairLimiter | None = None) ->
     if not labels["writer"]:
         return None
     limiter = limiter or FairLimiter(settings.draftgate_model_concurrency)
-    models = {
-        label: _Bounded(_client(label, settings), limiter, settings.draftgate_model_timeout)
-        for label in set(labels.values())
-    }
-    return Models(**{role: models[label] for role, label in labels.items()})
+    clients = {label: _client(settings.endpoint(label), settings) for label in {*labels.values()}}
+    return Models(
+        **{role: _RoleModel(role, clients[labels[role]], limiter, settings) for role in ROLES}
+    )
 
 
-def _client(label: str, settings: ModelSettings) -> Model:
+def _client(endpoint: Endpoint, settings: ModelSettings) -> Client:
     # Each SDK is slow to import, so only the one in use is.
-    endpoint = settings.endpoint(label)
     if endpoint.provider == "anthropic":
         from pipeline.models.claude import Claude
 

@@ -1,7 +1,9 @@
 """Which model plays which role, and how each provider is reached."""
 
 from dataclasses import dataclass
+from ipaddress import ip_address
 from typing import Literal, get_args
+from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, field_validator
 
@@ -34,6 +36,17 @@ class Endpoint:
     def label(self) -> str:
         return f"{self.provider}:{self.model}"
 
+    @property
+    def is_self_hosted(self) -> bool:
+        """Ollama, or a compatible server such as llama.cpp on this machine or its network."""
+        if self.provider != "openai":
+            return self.provider == "ollama"
+        host = urlsplit(self.base_url).hostname or ""
+        try:
+            return not ip_address(host).is_global
+        except ValueError:
+            return "." not in host or host.endswith((".local", ".internal", ".lan"))
+
 
 class ModelSettings(EnvSettings):
     draftgate_model: str = ""
@@ -53,12 +66,14 @@ class ModelSettings(EnvSettings):
     draftgate_effort: Literal["low", "medium", "high"] | None = None
     draftgate_max_tokens: int = Field(16_000, gt=0)
     draftgate_model_timeout: float = Field(120, gt=0)
+    draftgate_model_patience: float = Field(30, ge=0)
     draftgate_draft_timeout: float = Field(300, gt=0)
     draftgate_model_concurrency: int = Field(32, gt=0)
     ollama_context_length: int = Field(4096, gt=0)
 
     anthropic_api_key: SecretStr | None = None
     anthropic_base_url: str = BASE_URLS["anthropic"]
+    anthropic_workspace_id: str = ""
     openai_api_key: SecretStr | None = None
     openai_base_url: str = BASE_URLS["openai"]
     openrouter_api_key: SecretStr | None = None
@@ -83,7 +98,7 @@ class ModelSettings(EnvSettings):
     @field_validator(*(f"{provider}_base_url" for provider in BASE_URLS))
     @classmethod
     def _is_a_web_address(cls, value: str) -> str:
-        if not value.startswith(("http://", "https://")):
+        if not value.startswith(("http://", "https://")) or not urlsplit(value).hostname:
             raise ValueError("must start with http:// or https://")
         return value
 

@@ -4,41 +4,18 @@ import pytest
 from pydantic import BaseModel
 
 from pipeline.errors import UserError
-from pipeline.models.base import ModelError
+from pipeline.models.base import Image, ModelError
 from pipeline.models.limiter import FairLimiter, acting_for
 from pipeline.models.probe import probe_models
 from pipeline.models.roles import build_models
 from pipeline.models.settings import ModelSettings
-from tests.fakes.model import FakeModel, Fault
+from tests.fakes.model import Fault
 
 COMPATIBLE = ["openai", "openrouter", "ollama", "gemini", "nvidia"]
 
 
 class Ready(BaseModel):
     ready: bool
-
-
-@pytest.fixture
-def server():
-    with FakeModel() as fake:
-        yield fake
-
-
-@pytest.fixture
-async def connect(server, monkeypatch):
-    monkeypatch.setattr("pipeline.models.roles._PAUSES", (0, 0))
-    opened = []
-
-    def connect(provider="anthropic", **more):
-        env = server.env if provider == "anthropic" else server.env_for(provider)
-        for name, value in (env | more).items():
-            monkeypatch.setenv(name, value)
-        opened.append(build_models(ModelSettings.load()))
-        return opened[-1]
-
-    yield connect
-    for models in opened:
-        await models.aclose()
 
 
 @pytest.mark.parametrize("provider", ["anthropic", *COMPATIBLE])
@@ -66,19 +43,22 @@ async def test_every_provider_gives_a_validated_reply_with_its_tokens(connect, s
         (Fault(404), "unknown_model"),
     ],
 )
-async def test_each_way_of_failing_is_named(connect, server, provider, reply, fault):
+@pytest.mark.parametrize("on_text", [None, len], ids=["whole", "streamed"])
+async def test_each_way_of_failing_is_named(connect, server, provider, reply, fault, on_text):
     server.script("probe", reply)
     seconds = "0.1" if fault == "timeout" else "30"
 
+    model = connect(provider, DRAFTGATE_MODEL_TIMEOUT=seconds).writer
+
     with pytest.raises(ModelError) as raised:
-        await connect(provider, DRAFTGATE_MODEL_TIMEOUT=seconds).writer.ask("A test.", "?", Ready)
+        await model.ask("A test.", "?", Ready, on_text=on_text)
 
     assert raised.value.fault == fault
 
 
 async def test_a_passing_fault_is_retried_but_a_long_wait_is_not_sat_out(connect, server):
     model = connect().writer
-    server.script("probe", Fault(529), times=2)
+    server.script("probe", Fault(529), times=5)
     assert (await model.ask("A test.", "Ready?", Ready)).value.ready
 
     server.script("probe", Fault(429, retry_after=3600), times=1)
@@ -139,10 +119,110 @@ def test_a_bad_setting_is_named(monkeypatch, model, named):
         build_models(ModelSettings.load())
 
 
-async def test_the_probe_names_the_setting_to_fix(connect):
-    probes = await probe_models(connect(ANTHROPIC_API_KEY="wrong"), ModelSettings.load())
+def refusal(status, message, **more):
+    return Fault(status, body={"error": {"message": message, **more}})
 
-    assert [(p.ok, "ANTHROPIC_API_KEY" in p.detail) for p in probes] == [(False, True)] * 2
+
+@pytest.mark.parametrize(
+    ("provider", "fault", "advice"),
+    [
+        ("openai", refusal(429, "No quota is left.", code="insufficient_quota"), "billing"),
+        ("anthropic", refusal(400, "You have reached your specified API usage limits."), "billing"),
+        (
+            "anthropic",
+            refusal(429, "Capped.", details={"error_code": "enforced_spend_limit_reached"}),
+            "billing",
+        ),
+        ("openai", refusal(404, "There is no such model."), "DRAFTGATE_MODEL"),
+    ],
+)
+async def test_the_probe_gives_the_providers_reason(connect, server, provider, fault, advice):
+    server.script("probe", fault)
+    connect(provider)
+
+    probes = await probe_models(ModelSettings.load())
+
+    assert fault.body["error"]["message"] in probes[0].detail
+    assert advice in probes[0].detail
+    assert len(server.calls) == len(probes)
+
+
+async def test_a_bad_gemini_key_is_named_and_not_repeated(connect, server):
+    said = "Please pass a valid API key, not test-key or te***ey."
+    server.script("probe", Fault(400, body=[{"error": {"code": 400, "message": said}}]))
+    connect("gemini")
+
+    (probe,) = await probe_models(ModelSettings.load())
+
+    assert probe.detail.endswith('not [the key] or [the key]" Check GEMINI_API_KEY.')
+
+
+async def test_a_key_with_no_workspace_is_told_to_name_one(connect, server):
+    server.workspace = "wrkspc_1"
+    connect()
+    assert "ANTHROPIC_WORKSPACE_ID" in (await probe_models(ModelSettings.load()))[0].detail
+
+    connect(ANTHROPIC_WORKSPACE_ID="wrkspc_1")
+    assert [probe.ok for probe in await probe_models(ModelSettings.load())] == [True, True]
+
+
+@pytest.mark.parametrize("fault", [Fault("schema_failed"), Fault(429, retry_after=0.05)])
+async def test_a_second_try_is_made(connect, server, fault):
+    server.script("probe", fault, times=1)
+
+    assert (await connect().writer.ask("A test.", "Ready?", Ready)).value.ready
+
+    first, second = server.calls
+    assert second.started - first.started >= (fault.retry_after or 0)
+
+
+async def test_max_tokens_follows_the_role_and_the_notes(connect, server):
+    models = connect()
+    for model, notes in [(models.judge, "?"), (models.writer, "?"), (models.writer, "x" * 20_000)]:
+        await model.ask("A test.", notes, Ready)
+
+    assert [call.body["max_tokens"] for call in server.calls] == [2000, 4000, 14_000]
+
+
+async def test_a_reply_that_outgrew_its_room_gets_all_that_is_allowed(connect, server):
+    server.script("probe", Fault("truncated"), times=1)
+
+    assert (await connect().writer.ask("A test.", "?", Ready)).value.ready
+    assert [call.body["max_tokens"] for call in server.calls] == [4000, 16_000]
+
+
+@pytest.mark.parametrize("provider", ["anthropic", "openai"])
+class TestBothFormats:
+    async def test_a_stream_arrives_as_it_is_written(self, connect, server, provider):
+        server.script("probe", '{"ready":' + " " * 60 + "true}")
+        server.latency = lambda call: len(call.reply) / 200
+        seen = []
+
+        def on_text(text):
+            seen.append((text, server.calls[0].finished))
+
+        reply = await connect(provider).writer.ask("A test.", "?", Ready, on_text=on_text)
+
+        (call,) = server.calls
+        assert [text for text, _ in seen] == [call.reply[:end] for end in (24, 48, 72, 96)]
+        assert seen[0][1] is None
+        assert (reply.tokens_in, reply.tokens_out) == (call.tokens_in, call.tokens_out)
+
+    @pytest.mark.parametrize("kind", ["cut_short", "dropped", "stream_error"])
+    async def test_a_broken_stream_starts_again(self, connect, server, provider, kind):
+        server.script("probe", Fault(kind), times=1)
+        seen = []
+
+        await connect(provider).writer.ask("A test.", "?", Ready, on_text=seen.append)
+
+        assert seen == ['{"ready', "", '{"ready":true}']
+
+    async def test_images_go_with_the_text(self, connect, server, provider):
+        image = Image("image/png", b"\x89PNG\x00\xff")
+
+        await connect(provider).writer.ask("A test.", "Seen?", Ready, images=[image])
+
+        assert (server.calls[0].user, server.calls[0].images) == ("Seen?", [image])
 
 
 async def test_a_busy_person_does_not_keep_another_waiting():
