@@ -78,7 +78,7 @@ def _style() -> str:
 
 async def _model() -> str:
     if not (probes := await probe_models(ModelSettings.load())):
-        raise NotInUse("Drafts use your own words. Set ANTHROPIC_API_KEY or DRAFTGATE_MODEL.")
+        raise NotInUse("Drafts use your own words. `draftgate init` adds a model.")
     summary = "\n".join(f"{probe.name}: {probe.detail}" for probe in probes)
     if not all(probe.ok for probe in probes):
         raise UserError(summary)

@@ -4,6 +4,7 @@ import getpass
 import socket
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, ExitStack
+from functools import partial
 
 from platformdirs import user_data_path
 
@@ -26,6 +27,7 @@ from bot.store.inbox import digest
 from bot.store.memory import ChannelMemory
 from bot.store.opening import alone, open_database
 from pipeline.errors import UserError
+from pipeline.models.settings import ModelSettings
 from pipeline.run import Pipeline, build_pipeline
 
 
@@ -100,7 +102,14 @@ def _configured_channels(app: App) -> list[Channel]:
     from adapters.web.channel import WebChannel
 
     port = app.listener.getsockname()[1]
-    return [WebChannel(app.inbox, app.view, app.pipeline, host=host, port=port)]
+    add_models = partial(_add_models, app)
+    return [WebChannel(app.inbox, app.view, app.pipeline, add_models, host=host, port=port)]
+
+
+def _add_models(app: App, settings: ModelSettings) -> None:
+    app.pipeline.add_models(settings)
+    policy = app.services.configured_policy
+    app.services.configured_policy = policy.but(model=app.pipeline.model_label)
 
 
 def _join_group(held: ExitStack, database: Database, serve: bool) -> str:

@@ -16,7 +16,6 @@ from pipeline.flow.warm_up import warm_up_in_background
 from pipeline.job import Job
 from pipeline.models import limiter as fairness
 from pipeline.models.base import ModelError
-from pipeline.models.probe import Probe, probe_models
 from pipeline.models.roles import Models, build_models
 from pipeline.models.settings import ModelSettings
 from pipeline.notes.contacts import FindContacts
@@ -29,7 +28,7 @@ from pipeline.work import History, Turn, Work
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Pipeline:
     style: Style
     weights: Weights
@@ -78,8 +77,9 @@ class Pipeline:
         with fairness.acting_for(person):
             return await check_outside(self._job(author), source, text, coverage=coverage)
 
-    async def probe(self) -> list[Probe]:
-        return await probe_models(self.settings)
+    def add_models(self, settings: ModelSettings) -> None:
+        """For a pipeline that started without any."""
+        self.settings, self.models = settings, build_models(settings)
 
     async def aclose(self) -> None:
         if self.models:

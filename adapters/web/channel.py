@@ -1,6 +1,7 @@
 """The conversation in a browser. Pages are drawn from the store, so `show` only wakes them."""
 
 import asyncio
+from collections.abc import Callable
 from uuid import uuid4
 
 from aiohttp import web
@@ -13,6 +14,7 @@ from adapters.web.guard import Guard, WebSettings
 from adapters.web.live import Live
 from adapters.web.pages import compile_templates
 from adapters.web.site import Site
+from pipeline.models.settings import ModelSettings
 from pipeline.run import Pipeline
 
 
@@ -20,12 +22,19 @@ class WebChannel(Channel):
     name = "web"
 
     def __init__(
-        self, inbox: Inbox, view: View, pipeline: Pipeline, *, host: str, port: int
+        self,
+        inbox: Inbox,
+        view: View,
+        pipeline: Pipeline,
+        add_models: Callable[[ModelSettings], None],
+        *,
+        host: str,
+        port: int,
     ) -> None:
         self._guard = Guard(WebSettings.load(), host, port)
         self._live = Live()
         self._person = local_person(self.name)
-        self._site = Site(inbox, view, pipeline, self._live, self._person)
+        self._site = Site(inbox, view, pipeline, add_models, self._live, self._person)
 
     @property
     def address(self) -> str:

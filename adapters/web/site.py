@@ -1,7 +1,8 @@
-"""The web chat's routes. A GET only reads; a POST only hands an event to the inbox."""
+"""The web chat's routes. A GET only reads."""
 
 import logging
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
@@ -20,6 +21,8 @@ from adapters.web.pages import MEDIA_TYPES, examples, render, static_files
 from adapters.web.thread import Thread
 from adapters.web.trace import runs_of
 from pipeline.errors import UserError
+from pipeline.models.settings import ModelSettings
+from pipeline.models.setup import Question, set_up
 from pipeline.run import Pipeline
 
 log = logging.getLogger(__name__)
@@ -35,6 +38,7 @@ class Site:
     inbox: Inbox
     view: View
     pipeline: Pipeline
+    add_models: Callable[[ModelSettings], None]
     live: Live
     person: Person
 
@@ -50,6 +54,7 @@ class Site:
             ("GET", "/home", self._home),
             ("GET", "/check", self._check_page),
             ("POST", "/check", self._check),
+            ("POST", "/model", self._set_up_model),
             ("GET", "/static/{name}", _static),
         ]
         return [(method, path, partial(_explained, handler)) for method, path, handler in routes]
@@ -95,6 +100,20 @@ class Site:
         report, receipts = await check_form(self.pipeline, await Form.read(request), self.person)
         return _html("checked.html", report=report, receipts=receipts)
 
+    async def _set_up_model(self, request: web.Request) -> web.Response:
+        if not self._offers_setup:
+            raise UserError("The model is set already. Run `draftgate init` to change it.")
+        outcome = await set_up((await Form.read(request)).fields)
+        if isinstance(outcome, Question):
+            return _html("setup_question.html", question=outcome)
+        self.add_models(outcome)
+        return web.Response(status=204)
+
+    @property
+    def _offers_setup(self) -> bool:
+        """`DRAFTGATE_MODEL=none` is a choice that no notes leave, which a page must not undo."""
+        return not (self.pipeline.model_label or self.pipeline.settings.draftgate_model)
+
     async def _submit(self, event: Message | Click) -> web.Response:
         self.live.last_thread = event.place.thread if event.place else ""
         await self.inbox.submit(event)
@@ -111,7 +130,8 @@ class Site:
         )
 
     def _page(self, template: str, thread: Thread, **given: Any) -> web.Response:
-        return _html(template, thread=thread, model=self.pipeline.model_label, **given)
+        model, offered = self.pipeline.model_label, self._offers_setup
+        return _html(template, thread=thread, model=model, offers_setup=offered, **given)
 
 
 def _thread(request: web.Request) -> str:

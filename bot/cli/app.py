@@ -5,7 +5,17 @@ import sys
 
 import typer
 
-from bot.cli.commands import admin, calibrate, check, doctor, draft, serve, teams_package, trace
+from bot.cli.commands import (
+    admin,
+    calibrate,
+    check,
+    doctor,
+    draft,
+    init,
+    serve,
+    teams_package,
+    trace,
+)
 from bot.cli.commands import eval as evaluate
 from pipeline.errors import UserError
 
@@ -15,7 +25,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (serve, draft, check, trace, evaluate, calibrate, doctor, teams_package, admin):
+for module in (init, serve, draft, check, trace, evaluate, calibrate, doctor, teams_package, admin):
     module.register(app)
 
 

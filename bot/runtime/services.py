@@ -14,7 +14,7 @@ from bot.store import inbox, memory
 from bot.store.database import Database
 
 
-@dataclass(frozen=True)
+@dataclass
 class Services:
     database: Database
     engine: Engine

@@ -16,6 +16,7 @@ from pipeline.models.settings import BASE_URLS, Endpoint, ModelSettings
 
 _STOPS: dict[str | None, Fault] = {"length": "truncated", "content_filter": "refusal"}
 _CHARACTERS_A_TOKEN = 3.5
+_LISTING_SECONDS = 10
 _STREAMED: dict[str, Any] = {"stream": True, "stream_options": {"include_usage": True}}
 
 
@@ -25,12 +26,7 @@ class Compatible:
         self._options = _options(endpoint, settings)
         # Ollama drops the start of a longer prompt without a word.
         self._context = settings.ollama_context_length if endpoint.provider == "ollama" else None
-        self._client = openai.AsyncOpenAI(
-            api_key=endpoint.key.get_secret_value(),
-            base_url=endpoint.base_url,
-            timeout=settings.draftgate_model_timeout,
-            max_retries=0,
-        )
+        self._client = _connect(endpoint, settings.draftgate_model_timeout)
 
     async def reply(self, call: Call) -> AsyncGenerator[str | Usage, None]:
         request, create = self._request(call), self._client.chat.completions.create
@@ -83,6 +79,19 @@ class Compatible:
                 "json_schema": {"name": call.shape.__name__, "strict": True, "schema": schema},
             },
         }
+
+
+async def list_models(endpoint: Endpoint) -> list[str]:
+    with _faults_named():
+        async with _connect(endpoint, _LISTING_SECONDS) as client:
+            return sorted(model.id for model in (await client.models.list()).data or ())
+
+
+def _connect(endpoint: Endpoint, timeout: float) -> openai.AsyncOpenAI:
+    key = endpoint.key.get_secret_value()
+    return openai.AsyncOpenAI(
+        api_key=key, base_url=endpoint.base_url, timeout=timeout, max_retries=0
+    )
 
 
 def _options(endpoint: Endpoint, settings: ModelSettings) -> dict[str, Any]:

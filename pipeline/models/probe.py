@@ -7,10 +7,10 @@ from pydantic import BaseModel
 
 from pipeline.models.base import Fault, Model, ModelError
 from pipeline.models.roles import build_models
-from pipeline.models.settings import ROLES, ModelSettings
+from pipeline.models.settings import ROLES, Endpoint, ModelSettings
 
 # Someone is waiting at a prompt, but a local model may have to be loaded first.
-_LIMITS = {"draftgate_model_timeout": 60, "draftgate_model_patience": 2}
+_LIMITS = {"draftgate_model_timeout": 40, "draftgate_model_patience": 2}
 _LONGEST_REASON = 400
 _ADVICE: dict[Fault, str] = {
     "credentials": "Check {provider}_API_KEY.",
@@ -47,20 +47,23 @@ async def probe_models(settings: ModelSettings) -> list[Probe]:
         await models.aclose()
 
 
+def explain(error: ModelError, endpoint: Endpoint, named_by: str = "DRAFTGATE_MODEL") -> str:
+    """For the admin, and only of a call that held no notes: it quotes the provider."""
+    advice = _ADVICE.get(error.fault, "Check {model} and {provider}_BASE_URL.")
+    reason = _without_key(error.reason, endpoint.key.get_secret_value())
+    said = f' It says: "{reason}"' if reason else ""
+    return f"{error}{said} {advice.format(provider=endpoint.provider.upper(), model=named_by)}"
+
+
 async def _probe(model: Model, settings: ModelSettings) -> Probe:
     roles = [role for role in ROLES if settings.model_for(role) == model.label]
     try:
         await model.ask("This is a connection test.", "Are you ready?", Ready)
     except ModelError as error:
-        endpoint = settings.endpoint(model.label)
         is_main = "writer" in roles and not settings.draftgate_writer_model
-        advice = _ADVICE.get(error.fault, "Check {model} and {provider}_BASE_URL.").format(
-            provider=endpoint.provider.upper(),
-            model="DRAFTGATE_MODEL" if is_main else f"DRAFTGATE_{roles[0].upper()}_MODEL",
-        )
-        reason = _without_key(error.reason, endpoint.key.get_secret_value())
-        said = f' It says: "{reason}"' if reason else ""
-        return Probe(model.label, f"{error}{said} {advice}", error.fault)
+        named_by = "DRAFTGATE_MODEL" if is_main else f"DRAFTGATE_{roles[0].upper()}_MODEL"
+        detail = explain(error, settings.endpoint(model.label), named_by)
+        return Probe(model.label, detail, error.fault)
     return Probe(model.label, f"Answers, as {', '.join(roles)}.")
 
 

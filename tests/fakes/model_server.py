@@ -80,6 +80,8 @@ class ModelServer:
     # seconds that an empty reply would take.
     latency: object = None
     workspace: str | None = None  # set where the Anthropic key belongs to no workspace
+    key: str = KEY  # "unused" plays a server that asks for none
+    listed: tuple = ("small:1b", "large:70b")
     calls: list = field(default_factory=list)
     rejected: list = field(default_factory=list)
 
@@ -135,6 +137,7 @@ class ModelServer:
         app = web.Application(client_max_size=32_000_000)
         app.router.add_post("/v1/messages", self._anthropic)
         app.router.add_post("/v1/chat/completions", self._openai)
+        app.router.add_get("/v1/models", self._models)
         self._runner = web.AppRunner(
             app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05
         )
@@ -213,6 +216,10 @@ class ModelServer:
             error=event(error={"code": 503, "message": "Overloaded"}),
         )
 
+    async def _models(self, _request):
+        data = [{"id": name, "object": "model"} for name in self.listed]
+        return web.json_response({"object": "list", "data": data or None})
+
     async def _whole(self, call, body):
         await asyncio.sleep(self._seconds(call))
         call.finished = self._loop.time()
@@ -240,7 +247,7 @@ class ModelServer:
         return self.latency(call) if self.latency else 0
 
     async def _admit(self, request, fields):
-        if request.headers.get("Authorization") != f"Bearer {KEY}":
+        if request.headers.get("Authorization") != f"Bearer {self.key}":
             raise _error(401, "invalid key")
         body = await request.json()
         self._require(set(body) <= fields, f"unknown fields: {set(body) - fields}")

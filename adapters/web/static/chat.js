@@ -2,6 +2,7 @@
 import { request } from "./common.js";
 import { focusComposer, setMode } from "./composer.js";
 import "./buttons.js";
+import "./setup.js";
 import "./workbench.js";
 
 const RETRY_MS = 1500;

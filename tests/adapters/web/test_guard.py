@@ -12,6 +12,7 @@ from yarl import URL
 
 from adapters.ports import Post, Transcript
 from adapters.web.channel import WebChannel
+from pipeline.models.settings import ModelSettings
 
 
 @pytest.fixture
@@ -21,7 +22,8 @@ async def serve():
     async def start(host="127.0.0.1"):
         inbox, view, app = AsyncMock(), AsyncMock(), web.Application()
         view.transcript.return_value, view.threads.return_value = Transcript(), []
-        channel = WebChannel(inbox, view, SimpleNamespace(model_label=""), host=host, port=3000)
+        pipeline = SimpleNamespace(model_label="", settings=ModelSettings())
+        channel = WebChannel(inbox, view, pipeline, pytest.fail, host=host, port=3000)
         channel.mount(app)
         clients.append(client := TestClient(TestServer(app), cookie_jar=CookieJar(unsafe=True)))
         await client.start_server()
