@@ -58,6 +58,7 @@ class Letter(Frozen):
 
     kind: Literal["letter"] = "letter"
     text: str
+    markdown: bool = False
 
 
 class CheckResults(Frozen):

@@ -17,6 +17,7 @@ class Outgoing(Frozen):
     format: Format = "email"
     subject: str = ""
     body: str
+    markdown: bool = False
     in_reply_to: str = ""
     attachments: tuple[Attachment, ...] = ()
 

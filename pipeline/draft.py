@@ -3,6 +3,7 @@
 from typing import Literal
 
 from pipeline.frozen import Frozen
+from pipeline.text.markup import plain_text
 
 Role = Literal["greeting", "heading", "body", "closing", "signature", "footer"]
 ADDED_BY_CODE: tuple[Role, ...] = ("closing", "signature", "footer")
@@ -28,10 +29,15 @@ class Draft(Frozen):
     own_subject: bool = False
     sentences: tuple[Sentence, ...] = ()
     working: tuple[Working, ...] = ()
+    markdown: bool = False  # false in a draft stored by 0.1.0, whose body is plain text
 
     @property
     def body(self) -> str:
         return "".join(sentence.before + sentence.text for sentence in self.sentences)
+
+    @property
+    def plain_body(self) -> str:
+        return plain_text(self.body) if self.markdown else self.body
 
     @property
     def text(self) -> tuple[str, str]:

@@ -70,6 +70,7 @@ def outgoing_of(conversation: Conversation, profile: Profile) -> Outgoing:
         format=request.format,
         subject=draft.subject,
         body=draft.body,
+        markdown=draft.markdown,
         in_reply_to=request.quoted.message_id if request.quoted else "",
         attachments=request.attachments,
     )

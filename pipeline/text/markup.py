@@ -1,0 +1,184 @@
+"""A draft's Markdown as text: with no marks, or with those of a chat app."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import assert_never
+from unicodedata import combining, east_asian_width
+
+from pipeline.text.document import (
+    TABLE_RULE,
+    Block,
+    Code,
+    Document,
+    Gap,
+    List,
+    Paragraph,
+    Table,
+    parse,
+    row_cells,
+)
+from pipeline.text.spans import Look, Span, Spans, marked_spans
+
+WIDEST_COLUMN = 40  # a longer cell runs over, and does not stretch every row
+
+_MAY_HAVE_MARKS = re.compile(r"[*_`|]|\]\(")
+_SPLIT_BOLD = re.compile(r"(?:^|(?<= ))\*\*(?=[A-Z])|(?<=[.!?:。])\*\*(?= |$)")
+_SCHEME = re.compile(r"^(?:https?://|mailto:|tel:)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Marks:
+    looks: tuple[tuple[Look, str], ...]
+    bullet: str = "-"
+    fence: str = ""
+
+
+# Struck words keep their marks, or "~~$50~~ $40" would state both prices.
+_PLAIN = _Marks((("strike", "~~"),))
+_CHAT: tuple[tuple[Look, str], ...] = (
+    ("strike", "~"),
+    ("bold", "*"),
+    ("italic", "_"),
+    ("code", "`"),
+)
+_FORMATS = {
+    "email": _PLAIN,
+    "slack": _Marks(_CHAT, "•", "```"),
+    "whatsapp": _Marks(_CHAT, "-", "```"),
+}
+
+
+def plain_text(markdown: str) -> str:
+    return for_format(markdown, "email")
+
+
+def for_format(markdown: str, format: str) -> str:
+    """The text to paste into that format's own app."""
+    if format == "teams":
+        return markdown
+    return "\n".join(_block(block, _FORMATS[format]) for block in parse(markdown))
+
+
+def inline_text(sentence: str) -> str:
+    """One sentence or table row without its marks, even half of a pair that spans sentences."""
+    if not _MAY_HAVE_MARKS.search(sentence):
+        return sentence
+    if "|" in sentence and TABLE_RULE.fullmatch(sentence):
+        return ""
+    if sentence.lstrip().startswith("|"):
+        return "; ".join(_words(cell, _PLAIN) for cell in row_cells(sentence) if cell)
+    return _SPLIT_BOLD.sub("", _words(marked_spans(sentence), _PLAIN))
+
+
+def table_lines(table: Table) -> list[str]:
+    """In columns, for a typeface of fixed width."""
+    header, *rows = [[_words(cell, _PLAIN) for cell in row] for row in table.rows]
+    widths = [
+        min(max(map(_width, cells)), WIDEST_COLUMN) for cells in zip(header, *rows, strict=True)
+    ]
+    heading = [header, ["-" * width for width in widths]] if any(header) else []
+    return [
+        "  ".join(map(_padded, row, widths, table.alignments)).rstrip() for row in [*heading, *rows]
+    ]
+
+
+def linked(spans: Iterable[Span]) -> Iterator[tuple[Spans, str]]:
+    """Runs of spans, each with the address that it leads to, if its words do not show that."""
+    for url, run in groupby(spans, lambda span: span.url):
+        words = tuple(run)
+        label = "".join(span.text for span in words)
+        address = url if url.lower().startswith("http") else _SCHEME.sub("", url)
+        yield words, "" if label in (url, _SCHEME.sub("", url)) else address
+
+
+def hidden_addresses(document: Document) -> list[tuple[str, str]]:
+    """The words and the address of each link whose words do not show where it leads."""
+    links = (
+        ("".join(span.text for span in words), address)
+        for block in document
+        for spans in _texts(block)
+        for words, address in linked(spans)
+        if address
+    )
+    return list(dict.fromkeys(links))
+
+
+def _texts(block: Block) -> list[Spans]:
+    match block:
+        case Paragraph():
+            return [block.spans]
+        case List():
+            return [item.spans for item in block.items]
+        case Table():
+            return [cell for row in block.rows for cell in row]
+        case Code() | Gap():
+            return []
+        case _:
+            assert_never(block)
+
+
+def _block(block: Block, marks: _Marks) -> str:
+    match block:
+        case Paragraph(style="quote"):
+            lines = _words(block.spans, marks).split("\n")
+            return "\n".join(f"> {line}".rstrip() for line in lines)
+        case Paragraph():
+            return _words(bold(block.spans) if block.style == "heading" else block.spans, marks)
+        case List():
+            return "\n".join(_items(block, marks))
+        case Table():
+            return "\n".join(filter(None, [marks.fence, *table_lines(block), marks.fence]))
+        case Code():
+            return "\n".join(filter(None, [marks.fence, block.span.text, marks.fence]))
+        case Gap():
+            return ""
+        case _:
+            assert_never(block)
+
+
+def bold(spans: Spans) -> Spans:
+    return tuple(Span(span.text, span.start, span.looks | {"bold"}, span.url) for span in spans)
+
+
+def _items(block: List, marks: _Marks) -> Iterator[str]:
+    margins = [""]
+    for item in block.items:
+        mark = margins[item.depth] + (f"{item.number}. " if item.number else f"{marks.bullet} ")
+        margins[item.depth + 1 :] = [" " * len(mark)]
+        yield mark + _words(item.spans, marks).replace("\n", f"\n{margins[-1]}")
+
+
+def _words(spans: Spans, marks: _Marks) -> str:
+    shown: list[Span] = []
+    for words, address in linked(spans):
+        shared = frozenset.intersection(*(span.looks for span in words)) & {"strike"}
+        shown += [*words, Span(f" ({address})" if address else "", looks=shared)]
+    return _marked([span for span in shown if span.text], marks.looks)
+
+
+def _marked(spans: Iterable[Span], looks: tuple[tuple[Look, str], ...]) -> str:
+    if not looks:
+        return "".join(span.text for span in spans)
+    (look, mark), parts = looks[0], []
+    for has_it, run in groupby(spans, lambda span: look in span.looks):
+        lines = _marked(run, looks[1:]).split("\n")
+        parts.append("\n".join(_wrapped(line, mark) if has_it else line for line in lines))
+    return "".join(parts)
+
+
+def _wrapped(line: str, mark: str) -> str:
+    """Chat apps read a mark only where it touches a word."""
+    words = line.strip()
+    return line.replace(words, f"{mark}{words}{mark}", 1) if words else line
+
+
+def _width(text: str) -> int:
+    return sum(1 + (east_asian_width(sign) in "WF") for sign in text if not combining(sign))
+
+
+def _padded(text: str, width: int, alignment: str) -> str:
+    room = max(width - _width(text), 0)
+    left = {"left": 0, "center": room // 2, "right": room}[alignment]
+    return " " * left + text + " " * (room - left)
