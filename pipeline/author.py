@@ -23,6 +23,7 @@ class Voice(Frozen):
 class Author(Frozen):
     now: AwareDatetime  # on the author's own clock; relative dates count from here
     name: str = ""
+    address: str = ""  # from the directory; empty where there is none
     timezone: str | None = None  # an IANA name; None where it is unknown and `now` is UTC
     locale: str = "en-US"
     signature: str = ""

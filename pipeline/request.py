@@ -70,6 +70,7 @@ class QuotedMail(Frozen):
     text: str
     subject: str = ""
     message_id: str = ""
+    references: str = ""  # the ids of the mails before it
     offered: tuple[Recipient, ...] = ()  # its sender and Cc, for the author to confirm
 
 

@@ -32,6 +32,7 @@ def author_of(profile: Profile, now: datetime) -> Author:
     return Author(
         now=now.astimezone(zone),
         name=name_of(profile),
+        address=profile.person.address,
         timezone=zone.key if isinstance(zone, ZoneInfo) else None,
         locale=profile.person.locale,
         signature=profile.signature,
