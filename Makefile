@@ -1,8 +1,9 @@
-PYTHON ?= python3
+# Looked up outside this folder, where pyenv would insist on the version that is pinned for Heroku.
+PYTHON ?= $(shell cd / && python3 -c 'import sys; print(sys.executable)' || echo python3)
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-full test-model lint bench bench-scale chaos lock
+.PHONY: run test test-full test-model test-live lint bench bench-scale chaos lock
 
 run: .venv/.installed
 	@$(BIN)/draftgate serve
@@ -16,6 +17,10 @@ test-full: .venv/.installed-dev
 
 test-model: .venv/.installed-dev
 	scripts/test-model
+
+# Calls the real model, mail service and Slack workspace of your settings; skips what is not set.
+test-live: .venv/.installed-dev
+	$(BIN)/pytest -q -rs -m live tests/live
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

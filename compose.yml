@@ -14,6 +14,7 @@ services:
       PORT: "3000"
       DATABASE_URL: postgresql://draftgate:${POSTGRES_PASSWORD:?Set it in .env}@postgres/draftgate
       OLLAMA_BASE_URL: ${OLLAMA_BASE_URL:-http://ollama:11434/v1}
+      OLLAMA_CONTEXT_LENGTH: &context ${OLLAMA_CONTEXT_LENGTH:-4096}
     ports:
       - 127.0.0.1:3000:3000
     depends_on:
@@ -37,6 +38,8 @@ services:
     image: ollama/ollama
     profiles: [ollama]
     restart: unless-stopped
+    environment:
+      OLLAMA_CONTEXT_LENGTH: *context
     volumes:
       - ollama:/root/.ollama
 

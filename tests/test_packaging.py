@@ -34,3 +34,21 @@ def test_it_installs_and_drafts_outside_the_checkout(source, tmp_path):
     assert "Approve" in run(command, "chat", input=f"{NOTES}\n\n")
     run(command, "eval", "--out", tmp_path / "report")
     assert (tmp_path / "report/report.html").exists()
+
+
+def test_the_procfile_starts_with_only_the_requirements_installed(tmp_path):
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
+    python = tmp_path / "env/bin/python"
+    pip("--python", python, "install", "--no-compile", "-r", ROOT / "requirements.txt")
+    run("git", "clone", "--quiet", ROOT, tmp_path / "app")
+    command = (ROOT / "Procfile").read_text().removeprefix("web: ")
+    host = {"PATH": str(python.parent), "PORT": "0", "DATABASE_URL": f"sqlite:///{tmp_path}/db"}
+    host["DRAFTGATE_LOCAL_MODELS"] = "off"
+
+    with subprocess.Popen(
+        command, shell=True, cwd=tmp_path / "app", env=host, stdout=subprocess.PIPE, text=True
+    ) as server:
+        announced = server.stdout.readline()
+        server.terminate()
+
+    assert "The web chat is at" in announced

@@ -25,18 +25,9 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
-      - name: Lint
-        run: make lint
-      - name: Tests
-        run: make test
-      - name: Tests on PostgreSQL
-        run: scripts/with-postgres .venv/bin/pytest -m postgres
-      - name: A short fault run
-        run: make chaos CONVERSATIONS=40
-      - name: Evaluation without a model
-        run: .venv/bin/draftgate eval --out evaluation
+      - run: .ci/run
         env:
-          DRAFTGATE_MODEL: none
+          EVALUATION_DIR: evaluation
       - uses: actions/upload-artifact@v5
         with:
           name: evaluation-${{ matrix.python }}

@@ -51,6 +51,7 @@ class GmailMailer(OwnMailbox):
 
     async def probe(self) -> str:
         await asyncio.to_thread(self._sign_in, None)
+        await self._reach(self._url, "GMAIL_URL")
         return "Google accepts the key; only a send shows whether delegation is granted"
 
     async def _upload(self, mailbox: str, message: bytes) -> Upload:

@@ -14,7 +14,7 @@ from pipeline.settings import EnvSettings
 CREDENTIALS = ("graph_tenant_id", "graph_client_id", "graph_client_secret")
 MAX_REQUEST_BYTES = 4_000_000  # more takes an upload session, and the right to read mail
 ADVICE = {
-    403: "An admin must allow the app to send from this mailbox.",
+    403: "An admin must allow the app to send from this mailbox, which takes up to two hours.",
     404: "Your directory address is not a Microsoft 365 mailbox.",
     429: "Try again in a minute.",
 }
@@ -55,6 +55,7 @@ class GraphMailer(OwnMailbox):
 
     async def probe(self) -> str:
         await self._sign_in()
+        await self._reach(self._url, "GRAPH_URL")
         return "signed in to Microsoft Graph; only a send shows whether a mailbox is allowed"
 
     async def _upload(self, mailbox: str, message: bytes) -> Upload:

@@ -3,17 +3,21 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 
 import aiohttp
 from pydantic import BaseModel, ValidationError
+from yarl import URL
 
+from adapters.http import NOT_REACHED, open_session
 from adapters.mail.message import build_message, envelope, wire_address
 from adapters.outgoing import Delivery, Outgoing
 from pipeline.errors import UserError
 
 TIMEOUT = aiohttp.ClientTimeout(total=60, sock_connect=10)
+PROXY_FAILURES = (407, 502, 504)
 
 
 @dataclass(frozen=True)
@@ -60,16 +64,30 @@ class OwnMailbox(ABC):
         delivery = await self._post(upload)
         return delivery.but(accepted=tuple(addresses)) if delivery.status == "sent" else delivery
 
+    async def _reach(self, url: str, setting: str) -> None:
+        """For `doctor`. Signing in shows nothing of this address, which is on another host."""
+        with suppress(aiohttp.ClientError, TimeoutError):
+            async with (
+                open_session(timeout=TIMEOUT) as session,
+                session.get(url, allow_redirects=False) as response,
+            ):
+                if response.status not in PROXY_FAILURES:
+                    return
+        raise UserError(
+            f"Signed in, but {self.service} could not be reached at {URL(url).host}. "
+            f"Check the firewall, HTTPS_PROXY and {setting}."
+        )
+
     async def _post(self, upload: Upload) -> Delivery:
         headers = {"Authorization": f"Bearer {upload.token}", "Content-Type": upload.media_type}
         body = BytesIO(upload.body)  # written in pieces, so that the loop stays free
         try:
             async with (
-                aiohttp.ClientSession(timeout=TIMEOUT, headers=headers) as session,
+                open_session(timeout=TIMEOUT, headers=headers) as session,
                 session.post(upload.url, data=body, allow_redirects=False) as response,
             ):
                 return self._outcome(response.status, await response.read())
-        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.InvalidURL):
+        except NOT_REACHED:
             return Delivery(status="not_sent", detail=f"{self.service} could not be reached.")
         except (aiohttp.ClientError, TimeoutError):
             return Delivery(status="unknown", detail=f"{self.service} did not answer.")

@@ -1,5 +1,6 @@
 """Sending over SMTP, one command at a time, so that the outcome is known wherever it can be."""
 
+import re
 import ssl
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
@@ -31,6 +32,8 @@ URL_FORM = (
     "with any / ? # or % in the password percent-encoded."
 )
 TRANSPORT_ERRORS = (SMTPException, OSError, ValueError)
+MICROSOFT_HOSTS = (".office365.com", ".office365.us", ".outlook.com")
+MICROSOFT_CODES = re.compile(r"\b5\.7\.(3|30|57|139)\b")
 
 
 class SmtpSettings(EnvSettings):
@@ -131,6 +134,14 @@ class SmtpMailer:
             await client.ehlo()
 
     def _explain(self, error: Exception) -> str:
+        said = str(error).lower()
+        is_microsoft = self.host.endswith(MICROSOFT_HOSTS) or MICROSOFT_CODES.search(said)
+        if is_microsoft and "authenticat" in said:
+            return (
+                f"Microsoft 365 refused the login in SMTP_URL ({_cause(error)}). It has SMTP "
+                "passwords off by default. Send through Microsoft Graph instead: set "
+                "GRAPH_TENANT_ID, GRAPH_CLIENT_ID and GRAPH_CLIENT_SECRET (docs/own-mailbox.md)."
+            )
         match error:
             case SMTPAuthenticationError():
                 return f"The mail server refused the login in SMTP_URL ({_reply(error)})."
@@ -142,10 +153,8 @@ class SmtpMailer:
             case SMTPResponseException():
                 return f"The mail server answered {_reply(error)}."
             case _:
-                cause = str(error).rstrip(".") or type(error).__name__
-                return (
-                    f"The connection to {self.host}:{self.port} failed ({cause}). Check SMTP_URL."
-                )
+                server = f"{self.host}:{self.port}"
+                return f"The connection to {server} failed ({_cause(error)}). Check SMTP_URL."
 
 
 async def _transact(
@@ -177,3 +186,9 @@ async def _transact(
 
 def _reply(error: SMTPResponseException) -> str:
     return " ".join(f"{error.code} {error.message}".split())[:200]
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, SMTPResponseException):
+        return _reply(error)
+    return str(error).rstrip(".") or type(error).__name__

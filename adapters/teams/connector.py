@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from yarl import URL
 
 from adapters.entra import AppToken, SignInError
+from adapters.http import NOT_REACHED, open_session
 from adapters.ports import ChannelError
 from adapters.teams.activity import Account, Channels, Named, Roster, Wire
 from adapters.teams.routes import Route
@@ -52,9 +53,7 @@ class Connector:
     @property
     def session(self) -> aiohttp.ClientSession:
         if self._session is None:
-            self._session = aiohttp.ClientSession(
-                timeout=TIMEOUT, cookie_jar=aiohttp.DummyCookieJar()
-            )
+            self._session = open_session(timeout=TIMEOUT, cookie_jar=aiohttp.DummyCookieJar())
         return self._session
 
     async def close(self) -> None:
@@ -143,7 +142,7 @@ class Connector:
                 return response, await response.read()
         except SignInError as error:
             raise ConnectorError(str(error), passing=error.passing) from error
-        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
+        except NOT_REACHED as error:
             raise ConnectorError("Teams could not be reached.", passing=True) from error
         except (aiohttp.ClientError, TimeoutError) as error:
             raise ConnectorError("Teams did not answer.", passing=True, unclear=True) from error

@@ -16,6 +16,7 @@ from botframework.connector.auth import JwtTokenExtractor
 from jwt import PyJWTError
 from jwt.algorithms import RSAAlgorithm
 
+from adapters.http import open_session
 from adapters.teams.activity import Activity
 from adapters.teams.settings import TeamsSettings
 
@@ -74,7 +75,7 @@ class SigningKeys:
             await asyncio.sleep(REFRESH_SECONDS)
 
     async def _fetch(self) -> dict[str, _Key]:
-        async with aiohttp.ClientSession(timeout=TIMEOUT, raise_for_status=True) as session:
+        async with open_session(timeout=TIMEOUT, raise_for_status=True) as session:
             metadata = await (await session.get(self._url)).json()
             listed = await (await session.get(metadata["jwks_uri"])).json()
         return {

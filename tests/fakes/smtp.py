@@ -47,6 +47,7 @@ class FakeSmtp:
         self.mails = []
         self.refuse = {}  # address: reply, such as "550 No such user"
         self.refuse_data = ""  # a reply, such as "554 Looks like spam"
+        self.refuse_login = None  # a reply to a wrong password, in place of the usual one
         self.hang_up = None  # "before_data" or "after_data"
         self._login, self._scheme = login, "smtps" if tls == "implicit" else "smtp"
         with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -79,7 +80,9 @@ class FakeSmtp:
 
     def _authenticate(self, server, session, envelope, mechanism, given):
         known = (given.login.decode(), given.password.decode()) == self._login
-        return AuthResult(success=known, handled=False)
+        return AuthResult(
+            success=known, handled=False, message=None if known else self.refuse_login
+        )
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         if self._login and not session.authenticated:

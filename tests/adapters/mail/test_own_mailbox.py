@@ -1,5 +1,6 @@
 import aiohttp
 import pytest
+from yarl import URL
 
 from adapters.events import Person
 from adapters.mail import own_mailbox
@@ -157,3 +158,24 @@ def test_a_bad_key_file_is_named(tmp_path, content):
         key.write_text(content)
     with pytest.raises(UserError, match="GMAIL_SERVICE_ACCOUNT_FILE"):
         GmailMailer(GmailSettings(gmail_service_account_file=key))
+
+
+async def test_mail_goes_through_the_proxy_unless_exempt(service, mailer, proxy, monkeypatch):
+    assert (await mailer.send(MAIL, {})).status == "sent"
+    assert (proxy.ports[-1], len(proxy.ports) > 1) == (URL(service.url).port, True)
+
+    proxy.refusing = True
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    assert (await mailer.send(MAIL, {})).status == "sent"
+
+
+@graph_only
+@pytest.mark.parametrize("scheme", ["http", "https"])
+async def test_a_refusal_by_the_proxy_is_not_sent_and_fails_the_probe(service, proxy, scheme):
+    mailer = GraphMailer(GraphSettings(graph_url=service.url.replace("http", scheme)))
+    await mailer._sign_in()
+    proxy.refusing = True
+
+    assert (await mailer.send(MAIL, {})).status == "not_sent"
+    with pytest.raises(UserError, match="HTTPS_PROXY"):
+        await mailer.probe()

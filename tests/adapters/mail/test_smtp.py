@@ -160,6 +160,22 @@ async def test_it_logs_in_over_tls(tls):
             await replace(trusting, password="wrong").probe()
 
 
+@pytest.mark.parametrize(
+    ("reply", "is_microsoft"),
+    [
+        ("535 5.7.139 Authentication unsuccessful, basic authentication is disabled.", True),
+        ("550 5.7.30 Basic authentication is not supported for Client Submission.", True),
+        ("535 5.7.8 Authentication credentials invalid", False),
+    ],
+)
+async def test_microsofts_refusal_of_passwords_points_to_graph(reply, is_microsoft):
+    with FakeSmtp(tls="starttls", login=("mira", "s3cret")) as smtp:
+        smtp.refuse_login = reply
+        delivery = await replace(mailer(smtp), password="other").send(LETTER, {})
+    assert (delivery.status, reply in delivery.detail) == ("not_sent", True)
+    assert ("GRAPH_CLIENT_ID" in delivery.detail) == is_microsoft
+
+
 @pytest.mark.parametrize(("tls", "cause"), [(None, "offer TLS"), ("starttls", "certificate")])
 async def test_off_loopback_nothing_goes_without_trusted_tls(monkeypatch, tls, cause):
     monkeypatch.setattr("adapters.mail.smtp.is_loopback", lambda host: False)
