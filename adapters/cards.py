@@ -1,11 +1,15 @@
-"""The one neutral card that every channel renders. All text in it is plain, never markup."""
+"""The one neutral card that every channel renders. Only a letter may hold markup."""
 
 from typing import Annotated, Literal, Self, assert_never
 
 from pydantic import Field
 
+from pipeline.draft import Draft
 from pipeline.findings import Check
 from pipeline.frozen import Frozen
+from pipeline.request import Format
+from pipeline.text.document import Document, as_typed, parse
+from pipeline.text.markup import for_format, hidden_addresses
 
 CHECK_MARKS = {"passed": "✓", "failed": "✗", "not_run": "○"}
 
@@ -59,6 +63,24 @@ class Letter(Frozen):
     kind: Literal["letter"] = "letter"
     text: str
     markdown: bool = False
+    format: Format = "email"  # whose marks a copy of it gets
+
+    @classmethod
+    def of(cls, draft: Draft, format: Format = "email") -> Self:
+        return cls(text=draft.body, markdown=draft.markdown, format=format)
+
+    @property
+    def document(self) -> Document:
+        return parse(self.text) if self.markdown else as_typed(self.text)
+
+    @property
+    def addresses(self) -> str:
+        """Where its linked words lead, to be shown under it."""
+        links = hidden_addresses(self.document)
+        return "\n".join(f"Link “{words}” goes to {address}" for words, address in links)
+
+    def text_for(self, format: Format) -> str:
+        return for_format(self.text, format) if self.markdown else self.text
 
 
 class CheckResults(Frozen):
@@ -135,8 +157,10 @@ class Card(Frozen):
 
 def plain_text(block: Block) -> str:
     match block:
-        case Text() | Letter():
+        case Text():
             return block.text
+        case Letter():
+            return block.text_for("email")
         case Fields():
             return "\n".join(f"{label}: {value}" for label, value in block.rows)
         case CheckResults():

@@ -1,10 +1,21 @@
 """An approved message on its way out, and what became of it."""
 
+import re
 from typing import Literal
 
 from adapters.events import Person
 from pipeline.frozen import Frozen
 from pipeline.request import Attachment, Format, Recipient
+from pipeline.text.document import Document, Paragraph, parse
+from pipeline.text.markup import bold, for_format
+from pipeline.text.spans import literal_spans
+
+# All the markup of a chat message that 0.1.0 stored.
+TEAMS_LINK = re.compile(r"\[([^\[\]\n]+)\]\((https?://[^\s()]+)\)")
+BOLD = {
+    "slack": re.compile(r"(?<![\w*])\*(?=\S)([^*\n]+)(?<=\S)\*(?![\w*])"),
+    "teams": re.compile(r"(?<![\w*/])\*\*(?=\S)([^*\n]+)(?<=\S)\*\*(?![\w*])"),
+}
 
 
 class Outgoing(Frozen):
@@ -20,6 +31,21 @@ class Outgoing(Frozen):
     markdown: bool = False
     in_reply_to: str = ""
     attachments: tuple[Attachment, ...] = ()
+
+    def text_for(self, format: Format) -> str:
+        return for_format(self.body, format) if self.markdown else self.body
+
+    @property
+    def post(self) -> Document:
+        """The body as a chat shows it."""
+        if self.markdown:
+            return parse(self.body)
+        body = TEAMS_LINK.sub(r"\1 (\2)", self.body) if self.format == "teams" else self.body
+        parts = BOLD[self.format].split(body) if self.format in BOLD else [body]
+        runs = (
+            bold(spans) if at % 2 else spans for at, spans in enumerate(map(literal_spans, parts))
+        )
+        return (Paragraph(tuple(span for spans in runs for span in spans)),)
 
 
 class Delivery(Frozen):

@@ -1,32 +1,31 @@
-"""The HTML part of a mail: the approved text with its paragraphs, lists and links, and no more."""
+"""The HTML part of a mail. Styles are inline, since mail apps drop style sheets, and they set
+no typeface or text colour, so that it looks typed and follows the reader's dark mode."""
 
 import re
-from html import escape
-from itertools import groupby
 
-BULLET = re.compile(r"( *)[-•] +(?=\S)")
-URL = re.compile(r"(https?://(?:[^\s<>\"()]|\([^\s<>\"()]*\))+(?<![.,;:!?'’”\]]))")
+from adapters.html import Html, spans_html
+from pipeline.text.document import parse
+from pipeline.text.spans import Spans
 
-
-def as_html(body: str) -> str:
-    blocks = [
-        _list(list(lines)) if bullets else f'<p dir="auto">{"<br>".join(map(_line, lines))}</p>'
-        for paragraph in re.split(r"\n{2,}", body.strip("\n"))
-        for bullets, lines in groupby(paragraph.split("\n"), lambda line: bool(BULLET.match(line)))
-    ]
-    return "<!doctype html>\n<html><body>\n" + "\n".join(blocks) + "\n</body></html>"
-
-
-def _list(lines: list[str]) -> str:
-    items = []
-    for line in lines:
-        _, indent, text = BULLET.split(line, maxsplit=1)
-        nested = f' style="margin-left:{len(indent) * 12}px"' if indent else ""
-        items.append(f"<li{nested}>{_line(text)}</li>")
-    return f'<ul dir="auto">{"".join(items)}</ul>'
+BELOW = "margin:0 0 14px"
+CELL = "padding:6px 12px;border:1px solid #c8c8c8;vertical-align:top"
+STYLES = {
+    "p": BELOW,
+    "h4": "margin:0 0 6px;font-size:1.1em",
+    "blockquote": f"{BELOW};padding:0 12px;border-left:3px solid #c8c8c8",
+    "list": "margin-top:0;margin-bottom:14px",
+    "nested": "margin-top:0;margin-bottom:0",
+    "table": f"{BELOW};border-collapse:collapse",
+    "th": CELL,
+    "td": CELL,
+    "pre": f"{BELOW};font-family:Consolas,Menlo,monospace;white-space:pre-wrap",
+}
 
 
-def _line(text: str) -> str:
-    pieces = [escape(piece) for piece in URL.split(text)]
-    pieces[1::2] = [f'<a href="{url}">{url}</a>' for url in pieces[1::2]]
-    return re.sub(r"^ | (?= )", "&nbsp;", "".join(pieces))
+def as_html(body: str, *, markdown: bool = False) -> str:
+    html = Html(_words, styles=STYLES).render(parse(body, markdown=markdown))
+    return f"<!doctype html>\n<html><body>\n{html}\n</body></html>"
+
+
+def _words(spans: Spans) -> str:
+    return re.sub(r"(?m)^ | (?= )", "&nbsp;", spans_html(spans)).replace("\n", "<br>")

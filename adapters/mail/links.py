@@ -19,7 +19,7 @@ def compose_links(outgoing: Outgoing) -> tuple[Link, ...]:
 
 def _urls(outgoing: Outgoing) -> dict[str, str]:
     to, cc, bcc = (_addresses(outgoing, field) for field in ("to", "cc", "bcc"))
-    subject, body = outgoing.subject, outgoing.body
+    subject, body = outgoing.subject, outgoing.text_for(outgoing.format)
     match outgoing.format:
         case "email":
             copies = {"cc": cc, "bcc": bcc}

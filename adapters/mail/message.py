@@ -39,8 +39,9 @@ def build_message(
     for name, value in headers.items():
         if value:
             message.set_raw(name, value)
-    message.set_content(outgoing.body, cte="quoted-printable")
-    message.add_alternative(as_html(outgoing.body), subtype="html", cte="quoted-printable")
+    message.set_content(outgoing.text_for("email"), cte="quoted-printable")
+    html = as_html(outgoing.body, markdown=outgoing.markdown)
+    message.add_alternative(html, subtype="html", cte="quoted-printable")
     for attachment in outgoing.attachments:
         _attach(message, attachment, files)
     return message

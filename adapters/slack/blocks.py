@@ -11,6 +11,7 @@ from typing import assert_never
 from adapters import cards
 from adapters.cards import Action, Button, Link
 from adapters.slack.api import Json
+from adapters.slack.rich_text import batches, fused, message, rich, runs
 from adapters.slack.text import BLOCK_CHARACTERS, size, split, text_object
 
 OPENS = "+"
@@ -39,7 +40,7 @@ def layout(block: cards.Block) -> Iterator[Json]:
             rows = ([*runs(label, "bold"), *runs(f"  {value}")] for label, value in block.rows)
             yield from rich(_joined(rows, "\n"))
         case cards.Letter():
-            yield from (DIVIDER, *rich(runs(block.text)), DIVIDER)
+            yield from (DIVIDER, *message(block.document), DIVIDER, *small_print(block.addresses))
         case cards.Diff():
             yield from rich(_changes(block))
         case cards.Item():
@@ -50,16 +51,6 @@ def layout(block: cards.Block) -> Iterator[Json]:
             return
         case _:
             assert_never(block)
-
-
-def runs(text: str, style: str = "") -> list[Json]:
-    styled = {"style": {style: True}} if style else {}
-    return [{"type": "text", "text": piece, **styled} for piece in split(text)]
-
-
-def rich(elements: Iterable[Json], kind: str = "rich_text_section") -> Iterator[Json]:
-    for group in batches(elements, BLOCK_CHARACTERS):
-        yield {"type": "rich_text", "elements": [{"type": kind, "elements": group}]}
 
 
 def small_print(text: str) -> Iterator[Json]:
@@ -96,40 +87,6 @@ def button_value(button: Button) -> str:
 def read_button_value(value: str) -> tuple[Action, bool]:
     """The action, and whether it opens a dialog. Raises ValueError for a value that is not ours."""
     return Action.unpack(value.removeprefix(OPENS)), value.startswith(OPENS)
-
-
-def batches(parts: Iterable[Json], limit: int, most: int | None = None) -> Iterator[list[Json]]:
-    """Consecutive parts, as many at a time as `limit` characters hold."""
-    batch: list[Json] = []
-    used = 0
-    for part in parts:
-        needed = weight(part)
-        if batch and (used + needed > limit or len(batch) == most):
-            yield batch
-            batch, used = [], 0
-        batch.append(part)
-        used += needed
-    if batch:
-        yield batch
-
-
-def weight(part: Json) -> int:
-    own = sum(size(part[key]) for key in ("text", "url") if isinstance(part.get(key), str))
-    return own + sum(map(weight, part.get("elements", ())))
-
-
-def fused(blocks: Iterable[Json]) -> Iterator[Json]:
-    """Neighbouring rich text in as few blocks as will hold it, which also closes the gaps."""
-    waiting: list[Json] = []
-    for block in [*blocks, None]:
-        if block and block["type"] == "rich_text":
-            waiting += block["elements"]
-            continue
-        for group in batches(waiting, BLOCK_CHARACTERS):
-            yield {"type": "rich_text", "elements": group}
-        waiting = []
-        if block:
-            yield block
 
 
 def _item(item: cards.Item) -> Iterator[Json]:

@@ -1,21 +1,13 @@
 """An approved message to Slack channels and people, at most once."""
 
-import re
-from collections.abc import Iterator
-
 from adapters.outgoing import Delivery, Outgoing
 from adapters.slack.api import Api, Json, SlackError
-from adapters.slack.blocks import rich, runs
 from adapters.slack.directory import Directory
 from adapters.slack.ids import NAME, is_user, native
 from adapters.slack.markup import escape
 from adapters.slack.poster import post
+from adapters.slack.rich_text import message, rich, runs
 from adapters.slack.surfaces import paginate
-from adapters.slack.text import BLOCK_CHARACTERS, size
-
-LINK = re.compile(r"""(https?://[^\s<>"]+(?<![.,;:!?)'*]))""")
-BOLD = re.compile(r"(?<![\w*])\*(?=\S)([^*\n]+)(?<=\S)\*(?![\w*])")
-LONGEST_LINK = BLOCK_CHARACTERS // 2  # it counts as both address and text
 
 
 class Refused(Exception):
@@ -79,21 +71,11 @@ def _pages(outgoing: Outgoing) -> list[Json]:
     blocks = [
         {"type": "context", "elements": [{"type": "mrkdwn", "text": author, "verbatim": True}]},
         *rich(runs(outgoing.subject, "bold")),
-        *rich(_body(outgoing)),
+        *message(outgoing.post),
     ]
     lines = [
         f"From {outgoing.author.name or outgoing.author_name}",
         outgoing.subject,
-        outgoing.body,
+        outgoing.text_for("email"),
     ]
     return paginate(blocks, "\n".join(filter(None, lines)))
-
-
-def _body(outgoing: Outgoing) -> Iterator[Json]:
-    """Links work, and so does the bold type of a message written for Slack. The rest is text."""
-    for position, part in enumerate(LINK.split(outgoing.body)):
-        if position % 2 and size(part) <= LONGEST_LINK:
-            yield {"type": "link", "url": part, "text": part}
-            continue
-        for index, words in enumerate(BOLD.split(part) if outgoing.format == "slack" else [part]):
-            yield from runs(words, "bold" if index % 2 else "")

@@ -8,18 +8,15 @@ from adapters.slack.api import Json
 from adapters.slack.blocks import (
     DIVIDER,
     actions,
-    batches,
     button_value,
-    fused,
     layout,
-    rich,
     row,
-    runs,
     small_print,
     with_action_ids,
 )
 from adapters.slack.inputs import input_blocks
 from adapters.slack.markup import escape
+from adapters.slack.rich_text import batches, fused, rich, runs
 from adapters.slack.text import shorten, size, text_object
 
 MESSAGE_BLOCKS = 50

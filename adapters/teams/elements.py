@@ -55,7 +55,7 @@ def _lines(runs: Iterable[Run]) -> Iterator[list[Run]]:
                 line, length = [], 0
             if piece != "\n":
                 line.append((piece, look))
-                length += len(piece) + 40  # a run's own JSON
+                length += len(piece) + len(str(look)) + 40  # a run's own JSON
     yield line
 
 

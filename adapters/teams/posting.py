@@ -42,7 +42,7 @@ class Poster:
             return Delivery(status="not_sent", detail="I cannot post files in Teams.")
         # As the directory has them, since anyone can sign as anyone.
         author = outgoing.author.name or outgoing.author_name
-        parts = approved_messages(outgoing.subject, outgoing.body, author)
+        parts = approved_messages(outgoing.subject, outgoing.post, author)
         accepted: list[str] = []
         refused: dict[str, str] = {}
         unclear: list[str] = []

@@ -7,14 +7,13 @@ from adapters import cards
 from adapters.cards import CHECK_MARKS, Button, Card
 from adapters.teams.connector import Json, to_json
 from adapters.teams.elements import MUTED, STRONG, Element, Run, box, paragraphs, row, text
-from pipeline.style.manners import FormatManner
-from pipeline.style.markup import convert
+from adapters.teams.letter import letter
+from pipeline.text.document import Document
 
 CARD_TYPE = "application/vnd.microsoft.card.adaptive"
 ACTION_KEY = "draftgate_action"
 ROLE_KEY = "draftgate_role"
 PART_BYTES = 60_000  # Teams takes about 100 KB, counted as UTF-16, and advises under 80 KB
-BOLD = "\ufdd0"  # stands for the marks while a text is cut into runs
 SHOWN_BUTTONS = 5  # Teams has room for six, the menu included
 
 Role = Literal["click", "opens", "dialog"]
@@ -38,14 +37,9 @@ def messages(card: Card) -> list[Json]:
     return _messages(adaptive_cards(card), card.title or card.text)
 
 
-def approved_messages(subject: str, body: str, author: str) -> list[Json]:
-    """A Teams draft marks bold as Markdown does. All else stays text, so that it pings nobody."""
-    marked = convert(body.replace(BOLD, ""), FormatManner("", "", bold=BOLD))
-    runs = (
-        (words, STRONG if number % 2 else {}) for number, words in enumerate(marked.split(BOLD))
-    )
+def approved_messages(subject: str, body: Document, author: str) -> list[Json]:
     byline = text(f"From {author}, via draftgate", MUTED)
-    elements = [*text(subject, STRONG), *paragraphs(runs), *byline]
+    elements = [*text(subject, STRONG), *letter(body), *byline]
     return _messages(_split(elements, []), f"From {author}")
 
 
@@ -113,7 +107,8 @@ def _block(block: cards.Block, card: Card) -> list[Element]:
             rows = [row(label, value, "none") for label, value in block.rows]
             return box(rows)
         case cards.Letter():
-            return box(text(block.text), style="emphasis", spacing="medium")
+            sheet = box(letter(block.document), style="emphasis", spacing="medium")
+            return [*sheet, *text(block.addresses, MUTED, "small")]
         case cards.CheckResults():
             return paragraphs(_check_results(block), "medium")
         case cards.Diff():

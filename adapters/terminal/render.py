@@ -13,12 +13,15 @@ from rich.text import Text as Line
 
 from adapters import cards
 from adapters.cards import CHECK_MARKS, Block, Button, Card, Link
+from pipeline.text.markup import plain_spans
+from pipeline.text.spans import Span
 
 Commands = dict[str, Button | Link]
 
 RESERVED = ("attach", "back", "help", "new", "quit")
 TEXT_STYLES = {"plain": "", "strong": "bold", "muted": "dim", "warning": "yellow"}
 CHECK_STYLES = {"passed": "green", "failed": "red", "not_run": "dim"}
+LOOKS = {"bold": "bold", "italic": "italic", "strike": "strike", "code": "cyan"}
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -47,7 +50,7 @@ def _block(block: Block, commands: Commands) -> Iterator[Line]:
             for label, value in block.rows:
                 yield Line.assemble(plain(label.ljust(width + 2), "dim"), plain(value))
         case cards.Letter():
-            yield plain(f"\n{block.text}\n")
+            yield Line.assemble("\n", *map(_span, plain_spans(block.document)), "\n")
         case cards.CheckResults():
             yield _row(
                 plain(f"{CHECK_MARKS[check.state]} {check.label}", CHECK_STYLES[check.state])
@@ -74,6 +77,10 @@ def _block(block: Block, commands: Commands) -> Iterator[Line]:
             pass
         case _:
             assert_never(block)
+
+
+def _span(span: Span) -> Line:
+    return plain(span.text, " ".join(LOOKS[look] for look in sorted(span.looks)))
 
 
 def _numbered(targets: Iterable[Button | Link], commands: Commands) -> Line:

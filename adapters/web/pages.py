@@ -8,7 +8,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from adapters.cards import CHECK_MARKS
+from adapters.cards import CHECK_MARKS, Letter
+from adapters.web.letter import letter_html
 
 MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 LINK_SCHEMES = ("https://", "http://", "mailto:")
@@ -50,5 +51,6 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.globals |= {"CHECK_MARKS": CHECK_MARKS, "digest": digest}
+    environment.globals |= {"Letter": Letter, "letter_html": letter_html}
     environment.tests["linkable"] = lambda url: url.startswith(LINK_SCHEMES)
     return environment

@@ -8,6 +8,7 @@ from itertools import pairwise
 from adapters.cards import Card, Diff, Letter
 from adapters.diff import word_diff
 from adapters.ports import Transcript
+from adapters.web.letter import Marked, Piece
 from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, Check, Finding
 from pipeline.request import LeftOut, Note, Request
@@ -17,24 +18,12 @@ VERSIONS_COMPARED = 10
 
 
 @dataclass(frozen=True)
-class Piece:
-    text: str
-    findings: tuple[Finding, ...]
-
-
-@dataclass(frozen=True)
-class Marked:
-    before: str
-    pieces: list[Piece]
-    cites: list[int]
-
-
-@dataclass(frozen=True)
 class Receipts:
     notes: tuple[Note, ...]
     left_out: tuple[LeftOut, ...]
     missing: list[int]  # notes that the draft lacks, in whole or in part
     subject: list[Piece]
+    letter: Letter
     sentences: list[Marked]
 
 
@@ -52,7 +41,7 @@ def workbench_for(card: Card, transcript: Transcript) -> Workbench | None:
     work = transcript.versions[-1] if transcript.versions else None
     if work is None or (checked := work.checked) is None:
         return None
-    if Letter(text=checked.draft.body) not in card.blocks:
+    if not any(isinstance(it, Letter) and it.text == checked.draft.body for it in card.blocks):
         return None
     texts = [as_text(version.checked.draft) for version in transcript.versions if version.checked]
     changes = [
@@ -85,6 +74,7 @@ def receipts(request: Request, draft: Draft, findings: Sequence[Finding]) -> Rec
         left_out=request.left_out,
         missing=numbered(lacking),
         subject=marked(draft.subject, SUBJECT),
+        letter=Letter.of(draft),
         sentences=[
             Marked(sentence.before, marked(sentence.text, index), numbered(sentence.cites))
             for index, sentence in enumerate(draft.sentences)
@@ -103,7 +93,8 @@ def underline(text: str, findings: Sequence[Finding]) -> list[Piece]:
 
 
 def as_text(draft: Draft) -> str:
-    return f"Subject: {draft.subject}\n\n{draft.body}" if draft.subject else draft.body
+    body = draft.plain_body
+    return f"Subject: {draft.subject}\n\n{body}" if draft.subject else body
 
 
 def _chosen(transcript: Transcript) -> Variant | None:

@@ -22,6 +22,7 @@ def what_changed(conversation: Conversation) -> list[Block]:
         details = {
             "recipients": before.request.recipients != after.request.recipients,
             "attachments": before.request.attachments != after.request.attachments,
+            "formatting": checked_of(before).draft.body != checked_of(after).draft.body,
             "send time": before.request.send_at != after.request.send_at,
         }
         changed = " and ".join(name for name, differs in details.items() if differs)
@@ -38,7 +39,7 @@ def what_changed(conversation: Conversation) -> list[Block]:
 
 def _text(version: Work) -> str:
     draft = checked_of(version).draft
-    return " ".join(f"{draft.subject} · {draft.body}".removeprefix(" · ").split())
+    return " ".join(f"{draft.subject} · {draft.plain_body}".removeprefix(" · ").split())
 
 
 def _abridged(part: Part, *, first: bool, last: bool) -> Part:

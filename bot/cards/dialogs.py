@@ -74,7 +74,8 @@ def _edit(conversation: Conversation, policy: Policy) -> Card:
     draft = conversation.checked.draft
     subject = [Input(name="subject", label="Subject", value=draft.subject)]
     has_subject = draft.subject or conversation.request.format == "email"
-    body = Input(name="body", label="Message", value=draft.body, multiline=True, required=True)
+    marks = "**bold** · *italic* · [words](https://…) · a dash starts a list item"
+    body = _text("Message", hint=marks, value=draft.body).but(name="body")
     exact = muted("Your text is kept exactly. I point out where it differs from your notes.")
     return _form(
         conversation, "Edit", "Save", "edit", *(subject if has_subject else []), body, exact
@@ -105,7 +106,7 @@ def _versions(conversation: Conversation, policy: Policy) -> Card:
         if variant.passed:
             use = button(conversation, "Use this one", "variant", index)
             title = f"Another way to put it: {variant.draft.subject}".rstrip(": ")
-            blocks += [Item(text=title, buttons=(use,)), Letter(text=variant.draft.body)]
+            blocks += [Item(text=title, buttons=(use,)), Letter.of(variant.draft)]
     earlier = list(enumerate(conversation.versions[:-1], start=1))[::-1]
     room = MAX_CHARACTERS
     for number, version in earlier[:MOST_EARLIER_DRAFTS]:
@@ -115,7 +116,7 @@ def _versions(conversation: Conversation, policy: Policy) -> Card:
             Item(text=f"Draft {number}: {draft.subject}".rstrip(": "), buttons=(restore,))
         )
         if (room := room - len(draft.body)) > 0:
-            blocks.append(Letter(text=draft.body))
+            blocks.append(Letter.of(draft))
     if len(earlier) > MOST_EARLIER_DRAFTS:
         blocks.append(muted("For an older one, reply “restore draft 1”."))
     none = [muted("No other version passed the checks.")]

@@ -45,7 +45,7 @@ def envelope(conversation: Conversation, situation: Situation, *, private: bool)
         ("Send at", when(request.send_at, situation.profile) if request.send_at else ""),
     ]
     filled = tuple(row for row in rows if row[1])
-    return [*([Fields(rows=filled)] if filled else []), Letter(text=draft.body)]
+    return [*([Fields(rows=filled)] if filled else []), Letter.of(draft, request.format)]
 
 
 def _files(attachments: Sequence[Attachment]) -> str:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, assert_never
 
 from pipeline.text.spans import Span, Spans, literal_spans, marked_spans
 
@@ -38,6 +38,10 @@ class Item:
     spans: Spans
     depth: int = 0  # at most one more than the item before
     number: int | None = None
+
+    def follows(self, first: "Item", count: int) -> bool:
+        """Whether it is next in a list that `first` opened and that has `count` items."""
+        return (self.depth, self.number) == (first.depth, first.number and first.number + count)
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,26 @@ _Found = tuple[Block, int] | None  # a block, and the line after it
 def parse(text: str, *, markdown: bool = True) -> Document:
     """Plain text has only paragraphs, bullets and web addresses."""
     return tuple(_Reader(text, markdown).blocks())
+
+
+def as_typed(text: str) -> Document:
+    return (Paragraph((Span(text),)),)
+
+
+def runs_of(block: Block) -> list[Spans]:
+    match block:
+        case Paragraph():
+            return [block.spans]
+        case List():
+            return [item.spans for item in block.items]
+        case Table():
+            return [cell for row in block.rows for cell in row]
+        case Code():
+            return [(block.span,)]
+        case Gap():
+            return []
+        case _:
+            assert_never(block)
 
 
 class _Reader:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import assert_never
 from unicodedata import combining, east_asian_width
@@ -18,11 +18,13 @@ from pipeline.text.document import (
     Table,
     parse,
     row_cells,
+    runs_of,
 )
 from pipeline.text.spans import Look, Span, Spans, marked_spans
 
 WIDEST_COLUMN = 40  # a longer cell runs over, and does not stretch every row
 
+_BREAK = Span("\n")
 _MAY_HAVE_MARKS = re.compile(r"[*_`|]|\]\(")
 _SPLIT_BOLD = re.compile(r"(?:^|(?<= ))\*\*(?=[A-Z])|(?<=[.!?:。])\*\*(?= |$)")
 _SCHEME = re.compile(r"^(?:https?://|mailto:|tel:)", re.IGNORECASE)
@@ -58,7 +60,15 @@ def for_format(markdown: str, format: str) -> str:
     """The text to paste into that format's own app."""
     if format == "teams":
         return markdown
-    return "\n".join(_block(block, _FORMATS[format]) for block in parse(markdown))
+    marks = _FORMATS[format]
+    return _marked(_laid_out(parse(markdown), marks), marks.looks)
+
+
+def plain_spans(document: Document) -> list[Span]:
+    """The plain text with its looks, for a terminal. Struck words keep their marks for a copy."""
+    return [
+        replace(span, text=_marked([span], _PLAIN.looks)) for span in _laid_out(document, _PLAIN)
+    ]
 
 
 def inline_text(sentence: str) -> str:
@@ -68,13 +78,13 @@ def inline_text(sentence: str) -> str:
     if "|" in sentence and TABLE_RULE.fullmatch(sentence):
         return ""
     if sentence.lstrip().startswith("|"):
-        return "; ".join(_words(cell, _PLAIN) for cell in row_cells(sentence) if cell)
-    return _SPLIT_BOLD.sub("", _words(marked_spans(sentence), _PLAIN))
+        return "; ".join(_words(cell) for cell in row_cells(sentence) if cell)
+    return _SPLIT_BOLD.sub("", _words(marked_spans(sentence)))
 
 
 def table_lines(table: Table) -> list[str]:
     """In columns, for a typeface of fixed width."""
-    header, *rows = [[_words(cell, _PLAIN) for cell in row] for row in table.rows]
+    header, *rows = [[_words(cell) for cell in row] for row in table.rows]
     widths = [
         min(max(map(_width, cells)), WIDEST_COLUMN) for cells in zip(header, *rows, strict=True)
     ]
@@ -98,64 +108,60 @@ def hidden_addresses(document: Document) -> list[tuple[str, str]]:
     links = (
         ("".join(span.text for span in words), address)
         for block in document
-        for spans in _texts(block)
+        for spans in runs_of(block)
         for words, address in linked(spans)
         if address
     )
     return list(dict.fromkeys(links))
 
 
-def _texts(block: Block) -> list[Spans]:
+def bold(spans: Spans) -> Spans:
+    return tuple(replace(span, looks=span.looks | {"bold"}) for span in spans)
+
+
+def _laid_out(document: Document, marks: _Marks) -> list[Span]:
+    return [span for block in document for span in (_BREAK, *_block(block, marks))][1:]
+
+
+def _block(block: Block, marks: _Marks) -> list[Span]:
     match block:
+        case Paragraph(style="quote"):
+            return _hanging("> ", "> ", block.spans)
         case Paragraph():
-            return [block.spans]
+            return _addressed(bold(block.spans) if block.style == "heading" else block.spans)
         case List():
-            return [item.spans for item in block.items]
-        case Table():
-            return [cell for row in block.rows for cell in row]
-        case Code() | Gap():
+            return list(_items(block, marks.bullet))[1:]
+        case Table() | Code():
+            lines = table_lines(block) if isinstance(block, Table) else [block.span.text]
+            return [Span("\n".join(filter(None, [marks.fence, *lines, marks.fence])))]
+        case Gap():
             return []
         case _:
             assert_never(block)
 
 
-def _block(block: Block, marks: _Marks) -> str:
-    match block:
-        case Paragraph(style="quote"):
-            lines = _words(block.spans, marks).split("\n")
-            return "\n".join(f"> {line}".rstrip() for line in lines)
-        case Paragraph():
-            return _words(bold(block.spans) if block.style == "heading" else block.spans, marks)
-        case List():
-            return "\n".join(_items(block, marks))
-        case Table():
-            return "\n".join(filter(None, [marks.fence, *table_lines(block), marks.fence]))
-        case Code():
-            return "\n".join(filter(None, [marks.fence, block.span.text, marks.fence]))
-        case Gap():
-            return ""
-        case _:
-            assert_never(block)
-
-
-def bold(spans: Spans) -> Spans:
-    return tuple(Span(span.text, span.start, span.looks | {"bold"}, span.url) for span in spans)
-
-
-def _items(block: List, marks: _Marks) -> Iterator[str]:
+def _items(block: List, bullet: str) -> Iterator[Span]:
     margins = [""]
     for item in block.items:
-        mark = margins[item.depth] + (f"{item.number}. " if item.number else f"{marks.bullet} ")
+        mark = margins[item.depth] + (f"{item.number}. " if item.number else f"{bullet} ")
         margins[item.depth + 1 :] = [" " * len(mark)]
-        yield mark + _words(item.spans, marks).replace("\n", f"\n{margins[-1]}")
+        yield from (_BREAK, *_hanging(mark, margins[-1], item.spans))
 
 
-def _words(spans: Spans, marks: _Marks) -> str:
+def _hanging(first: str, later: str, spans: Spans) -> list[Span]:
+    lines = (Span(f"\n{later}") if span.text == "\n" else span for span in _addressed(spans))
+    return [Span(first), *lines]
+
+
+def _addressed(spans: Spans) -> list[Span]:
     shown: list[Span] = []
     for words, address in linked(spans):
-        shared = frozenset.intersection(*(span.looks for span in words)) & {"strike"}
-        shown += [*words, Span(f" ({address})" if address else "", looks=shared)]
-    return _marked([span for span in shown if span.text], marks.looks)
+        shown += [*words, Span(f" ({address})")] if address else words
+    return shown
+
+
+def _words(spans: Spans) -> str:
+    return _marked(_addressed(spans), _PLAIN.looks)
 
 
 def _marked(spans: Iterable[Span], looks: tuple[tuple[Look, str], ...]) -> str:

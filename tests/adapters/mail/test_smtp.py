@@ -1,3 +1,4 @@
+import re
 import ssl
 from dataclasses import replace
 from email import message_from_bytes, policy
@@ -146,7 +147,7 @@ def test_html_keeps_text_as_text_and_links_addresses():
     html = as_html('<b>R&D</b> see https://example.com/a_(b)?x=1&y="2.\n\n- one\n  - two')
     assert "&lt;b&gt;R&amp;D&lt;/b&gt;" in html
     assert '<a href="https://example.com/a_(b)?x=1&amp;y=">' in html
-    assert '<li>one</li><li style="margin-left:24px">two</li>' in html
+    assert re.search("<li>one<ul[^>]*><li>two</li></ul></li>", html)
 
 
 @pytest.mark.parametrize("tls", ["starttls", "implicit"])

@@ -105,13 +105,16 @@ async def test_a_post_names_the_author_as_the_directory_has_them(teams, post):
     assert teams.posts[0].text == "2 * 3\nFrom Mira Voss, via draftgate"
 
 
-async def test_a_post_shows_bold_and_where_a_link_leads(teams, post):
-    await post("#general", body="Due **Friday**, see [map](https://example.com/a_b_c) <at>all</at>")
+async def test_a_post_that_is_not_markdown_shows_bold_and_where_a_link_leads(teams, post):
+    body = "Due **Friday**, see [map](https://example.com/a_b_c) <at>all</at>"
+    await post("#general", body=body, format="teams")
     runs = teams.posts[0].card["body"][0]["inlines"]
     assert [(run["text"], "weight" in run) for run in runs] == [
         ("Due ", False),
         ("Friday", True),
-        (", see map (https://example.com/a_b_c) <at>all</at>", False),
+        (", see map (", False),
+        ("https://example.com/a_b_c", False),
+        (") <at>all</at>", False),
     ]
 
 

@@ -28,8 +28,12 @@ def _words(part):
             return _words(part["label"])
         case "rich_text" | "context":
             return "\n".join(map(_words, part["elements"]))
-        case "rich_text_section" | "rich_text_quote":
+        case "rich_text_section" | "rich_text_quote" | "rich_text_preformatted":
             return "".join(map(_words, part["elements"]))
+        case "rich_text_list":
+            numbers = enumerate(part["elements"], part.get("offset", 0) + 1)
+            mark = "  " * part["indent"] + ("{}. " if part["style"] == "ordered" else "• ")
+            return "\n".join(mark.format(number) + _words(item) for number, item in numbers)
     return ""
 
 

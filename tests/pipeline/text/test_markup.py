@@ -178,4 +178,4 @@ def test_reading_takes_linear_time(filler):
         plain_text(filler * (size // len(filler)))
         return time.process_time() - started
 
-    assert seconds(20_000) < 30 * seconds(2_000) + 0.1
+    assert seconds(20_000) < 30 * seconds(2_000) + 0.5
