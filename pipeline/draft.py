@@ -9,6 +9,11 @@ Role = Literal["greeting", "heading", "body", "closing", "signature", "footer"]
 ADDED_BY_CODE: tuple[Role, ...] = ("closing", "signature", "footer")
 
 
+def space_after(sentence: str) -> str:
+    """What parts it from the next one in a paragraph. Chinese and Japanese have no space there."""
+    return "" if sentence.endswith(tuple("。！？」』）")) else " "
+
+
 class Sentence(Frozen):
     text: str
     before: str = " "  # the spacing and list mark in front of it: "", " ", "\n\n", "\n- "
@@ -71,5 +76,6 @@ class Draft(Frozen):
         elif mark := head[-1].before.strip():
             before = "\n\n" if mark[0].isdigit() else f"\n{mark} "
         else:
-            before = " " if head[-1].text.endswith(tuple(".!?。")) else "\n\n"
+            ended = head[-1].text.endswith(tuple(".!?。！？"))
+            before = space_after(head[-1].text) if ended else "\n\n"
         return self.but(sentences=(*head, new[0].but(before=before), *new[1:], *rest))

@@ -1,21 +1,10 @@
 """The word lists of `lexicon.toml`, ready for use."""
 
 import re
-import threading
-import tomllib
-from functools import lru_cache
-from importlib.resources import files
 
-from Stemmer import Stemmer
+from pipeline.text.words import load_words, stem
 
-_LISTS = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
-_STEMMER, _STEMMING = Stemmer("english"), threading.Lock()
-
-
-@lru_cache(maxsize=20_000)
-def stem(word: str) -> str:
-    with _STEMMING:
-        return str(_STEMMER.stemWord(word))
+_LISTS = load_words(__package__, "lexicon.toml")
 
 
 def _stems(name: str) -> frozenset[str]:

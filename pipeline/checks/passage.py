@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pipeline.author import Author
 from pipeline.checks import lexicon
 from pipeline.checks.value_index import ValueIndex
+from pipeline.text.words import stem
 from pipeline.values import Value, find_values, same_value
 
 TOKEN = re.compile(r"w/o\b|w/|b/c\b|&|[^\W\d_]+(?:['’][a-z]+)?", re.IGNORECASE)
@@ -165,7 +166,7 @@ def read_passage(text: str, author: Author, place: int | None = None) -> Passage
     values = tuple(end for value in found for end in value.ends or (value,))
     taken = {at for value in values if not value.loose for at in range(value.start, value.end)}
     tokens = [
-        Word(plain, lexicon.stem(plain), *token.span())
+        Word(plain, stem(plain), *token.span())
         for token in TOKEN.finditer(text)
         if token.start() not in taken
         for plain in _written_out(token[0])

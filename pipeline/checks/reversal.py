@@ -10,6 +10,7 @@ from pipeline.checks.passage import Passage, Vocabulary
 from pipeline.checks.texts import finding
 from pipeline.checks.verdicts import Suspicion, courtesy_odds
 from pipeline.findings import Finding
+from pipeline.text.words import stem
 
 OTHERWISE = "The notes say otherwise."
 _LIKELY = 1.0  # log odds
@@ -52,7 +53,7 @@ def contradicted_details(paired: Pairing) -> Iterator[Finding]:
 
 def _only(form: re.Pattern[str], other: re.Pattern[str], clause: Passage) -> set[str]:
     """The verbs that a clause has in one form and not in the other."""
-    verbs = [set(map(lexicon.stem, each.findall(clause.prose))) for each in (form, other)]
+    verbs = [set(map(stem, each.findall(clause.prose))) for each in (form, other)]
     return (verbs[0] - verbs[1]) & clause.stems
 
 

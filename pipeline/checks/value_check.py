@@ -16,6 +16,7 @@ from pipeline.checks.value_index import Placed, ValueIndex, days_of, placed
 from pipeline.checks.working import Worked
 from pipeline.findings import Finding
 from pipeline.text.sentences import detect_language
+from pipeline.text.words import stem
 from pipeline.values import Value
 
 _CALENDAR = ("date", "period", "time", "duration")
@@ -148,7 +149,7 @@ def _small(value: Value) -> bool:
 
 def _in_place_of(rival: Placed, value: Value, sentence: Passage) -> bool:
     if value.kind == "count":
-        return lexicon.stem(value.unit) == lexicon.stem(rival.value.unit)
+        return stem(value.unit) == stem(rival.value.unit)
     return _nearness(rival.passage, sentence) > 0
 
 

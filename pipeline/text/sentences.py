@@ -1,36 +1,42 @@
 """Any message as sentences with their roles, and the language that it is in."""
 
 import re
-import tomllib
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from importlib.resources import files
 
 from sentencex import segment
 
 from pipeline.draft import Draft, Role, Sentence
+from pipeline.text.words import load_words
 
-_WORDS = tomllib.loads(files(__package__).joinpath("languages.toml").read_text("utf-8"))
+_WORDS = load_words(__package__, "languages.toml")
 _COMMON = {code: frozenset(words.split()) for code, words in _WORDS["common_words"].items()}
 _GREETING = re.compile(rf"(?i:{_WORDS['greetings']})\b(?:[ ,]+[^\s,!:?]+){{0,6}} ?[,!:.—-]?")
 _CLOSING = re.compile(rf"(?i:{_WORDS['closings']})(?:[,.!]|, (?:[A-Z][\w.'-]* ?){{1,3}})?")
-_LINE = re.compile(r"^[^\S\n]*+(?:(?:[-*•–]|\d\d?[.)])[^\S\n]+(?=\S))?(\S.*)", re.MULTILINE)
-_HEADING = re.compile(r"#{1,6} .+|\*{1,2}[^*.!?]+\*{1,2}:?|[^.!?]{1,60}:")
+_CJK_GREETING = re.compile(rf"[^。！？]{{0,20}}(?:{_WORDS['cjk_greetings']})[\s、，,：:。.！!]*")
+_CJK_CLOSING = re.compile(rf"[^。！？，、]{{0,8}}(?:{_WORDS['cjk_closings']})[，,。.！!]?")
+_LIST_MARK = r"(?:[-*•–]|\d\d?[.)]|\(\d\d?\)|\(?[a-z]\))[^\S\n]+|・"
+_LINE = re.compile(rf"^[^\S\n]*+(?:(?:{_LIST_MARK})(?=\S))?(\S.*)", re.MULTILINE)
+_HEADING = re.compile(r"#{1,6} .+|\*{1,2}[^*.!?]+\*{1,2}:?|[^.!?。！？]{1,60}[:：]")
+_TABLE_ROW = re.compile(r"\|.*\|")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*--)[-|: ]+")
+_POSTSCRIPT = re.compile(r"(?i:p\.? ?p?\.?s\b)|追伸")
 _SUBJECT = re.compile(r"\s*\**subject\**:\**[^\S\n]*([^\n]*)\s*", re.IGNORECASE)
 _SURNAME = re.compile(r"\b(?:de la|de los|van der|van den|van de|von der) [A-Z]")
 # Plain words that the splitter takes for abbreviations.
 _MISSED_END = re.compile(r"(?:(?<= me\.)|(?<= no\.)|(?<=\bOK\.)|(?<= plan [A-Z]\.)) +(?=[A-Z])")
 # And the reverse: a title's full stop ends nothing.
-_TITLE_STOP = re.compile(r"(?<![\w'’])(?<!\d )((?i:mrs?|ms|mx|dr|prof))\.(?= +\w)")
+_TITLE_STOP = re.compile(r"(?<![\w'’])(?<!\d )((?i:mrs?|ms|mx|dr|prof|cllr|p\.s))\.(?= +\w)")
 _HIDDEN_STOP = "\ue000"
-_SIGNATURE_LINES = 5
+_SIGNATURE_LINES = 8
 
 
 def split_sentences(text: str) -> list[str]:
-    """A line break ends a sentence too. List marks are dropped."""
+    """A line break ends a sentence too. A table's row is one. List marks are dropped."""
     language = detect_language(text)
-    return [each for line in _LINE.finditer(text) for each in _in_line(line[1], language)]
+    lines = (line[1] for line in _LINE.finditer(text) if not _TABLE_RULE.fullmatch(line[1].strip()))
+    return [each for line in lines for each in _in_line(line, language)]
 
 
 def peel_subject(text: str) -> tuple[str, str]:
@@ -56,6 +62,8 @@ def parse_draft(text: str, subject: str = "") -> Draft:
 
 
 def _in_line(line: str, language: str) -> Iterator[str]:
+    if _TABLE_ROW.fullmatch(line.strip()):
+        return iter([line.strip()])
     cut = segment(language, _TITLE_STOP.sub(rf"\1{_HIDDEN_STOP}", line))
     parts = (part for piece in cut for part in _MISSED_END.split(piece))
     pieces = [part.strip().replace(_HIDDEN_STOP, ".") for part in parts]
@@ -65,32 +73,47 @@ def _in_line(line: str, language: str) -> Iterator[str]:
 
 def _roles(lines: list[str]) -> list[Role]:
     roles: list[Role] = ["heading" if _HEADING.fullmatch(line) else "body" for line in lines]
+    for at, line in enumerate(lines):
+        if _TABLE_RULE.fullmatch(line):  # with the row of column names above it
+            roles[max(0, at - 1)] = roles[at] = "heading"
     if len(lines) > 1 and _is_greeting(lines[0]):
         roles[0] = "greeting"
-    signed = len(lines)
-    while signed > max(1, len(lines) - _SIGNATURE_LINES) and _is_label(lines[signed - 1]):
+    elif len(lines) > 2 and _is_label(lines[0]) and _CJK_GREETING.fullmatch(lines[1]):
+        roles[0] = roles[1] = "greeting"  # the firm, then the person
+    end = next((at for at, line in enumerate(lines) if at and _POSTSCRIPT.match(line)), len(lines))
+    signed = end
+    while signed > max(1, end - _SIGNATURE_LINES) and _is_label(lines[signed - 1]):
         signed -= 1
-    for index in range(max(1, signed - 1), len(lines)):
-        line, follows = lines[index], len(lines) - index - 1
-        if _CLOSING.fullmatch(line) or (follows and line.endswith(",") and len(line.split()) < 5):
-            roles[index:] = ["closing"]
-            roles.extend("signature" for _ in range(follows))
+    for at in range(max(1, signed - 1), end):
+        line, follows = lines[at], end - at - 1
+        ends_on_comma = follows and line.endswith(",") and len(line.split()) < 5
+        if _CLOSING.fullmatch(line) or _CJK_CLOSING.fullmatch(line) or ends_on_comma:
+            roles[at:end] = ["signature" if index > at else "closing" for index in range(at, end)]
             return roles
-    if signed < len(lines) and _is_name(lines[-1]) and lines[-2].endswith((".", "!", "?")):
-        roles[-1] = "signature"
+    if signed < end and _is_name(lines[end - 1]) and lines[end - 2].endswith(tuple(".!?。！？")):
+        roles[end - 1] = "signature"
     return roles
 
 
 def _is_greeting(line: str) -> bool:
     if _GREETING.fullmatch(line):
         return not re.search(r", [a-z]+ [a-z]+", line)  # "Hi Ann, it shipped." says something
-    return line.endswith(",") and len(line.split()) <= 4
+    return bool(_CJK_GREETING.fullmatch(line)) or (line.endswith(",") and len(line.split()) <= 4)
 
 
 def _is_label(line: str) -> bool:
-    """A line that could belong to a signature: short, and not a sentence."""
+    """A line that could belong to a signature: short, and neither a sentence nor a table's row."""
     words = line.split()
-    return len(words) <= 8 and not (line.endswith((".", "!", "?")) and words[-1].islower())
+    if line.endswith(tuple("。！？|")) or (
+        line.endswith((".", "!", "?")) and not _ends_name(words)
+    ):
+        return False
+    return len(words) <= 8
+
+
+def _ends_name(words: list[str]) -> bool:
+    """Whether the last full stop is like that of "Acme Inc." or of an address."""
+    return words[-1] != words[-1].lower() or not any(map(str.isalpha, words[-1]))
 
 
 def _is_name(line: str) -> bool:

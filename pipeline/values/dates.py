@@ -8,9 +8,10 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 
 from pipeline.author import Author
+from pipeline.text.words import any_of
 from pipeline.values.numbers import ORDINAL, SMALL, read_number
 from pipeline.values.value import Meaning, Value
-from pipeline.values.words import WORDS, any_of, named, numbered
+from pipeline.values.words import WORDS, named, numbered
 
 ENGLISH_MONTHS = numbered(WORDS["months"], 1)
 MONTHS = ENGLISH_MONTHS | numbered(WORDS["other_months"], 1)

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from simpleeval import InvalidExpression, SimpleEval
 
+from pipeline.text.words import any_of
 from pipeline.values.numbers import SECONDS
-from pipeline.values.words import any_of
 
 DAY, _HOUR, _MONTH = SECONDS["day"], SECONDS["hour"], SECONDS["month"]
 _LONGEST = 400  # characters

@@ -8,8 +8,9 @@ from decimal import Decimal
 from text_to_num import alpha2digit
 
 from pipeline.author import Author
+from pipeline.text.words import any_of
 from pipeline.values.value import Meaning, Value
-from pipeline.values.words import WORDS, any_of, named
+from pipeline.values.words import WORDS, named
 
 SCALES: dict[str, int] = WORDS["scales"]
 SECONDS = {word: length for row, length in WORDS["seconds"].items() for word in row.split()}

@@ -1,15 +1,8 @@
 """The word lists of `words.toml`, as look-up tables and pattern fragments."""
 
-import re
-import tomllib
-from collections.abc import Iterable
-from importlib.resources import files
+from pipeline.text.words import load_words
 
-WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
-
-
-def any_of(words: Iterable[str]) -> str:
-    return "(?:" + "|".join(map(re.escape, sorted(words, key=len, reverse=True))) + ")"
+WORDS = load_words(__package__, "words.toml")
 
 
 def numbered(rows: list[str], first: int) -> dict[str, int]:

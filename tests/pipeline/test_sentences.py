@@ -86,3 +86,43 @@ def test_language(text, language):
 def test_a_title_ends_no_sentence(name):
     sentences = [f"{name} met {name} today.", "It took 40 ms.", "Good."]
     assert split_sentences(" ".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize(
+    ("text", "roles"),
+    [
+        (
+            "山田商事\n佐伯様\n\n見積書を拝見しました。数量は300個です。\n\nよろしくお願いいたします。\nSam",
+            "greeting greeting body body closing signature",
+        ),
+        (
+            "王经理，您好：\n\n货已到。请查收。\n\n此致\n敬礼\nSam",
+            "greeting body body closing signature signature",
+        ),
+        (
+            "박지훈 팀장님께\n\n자료를 보냅니다.\n\n감사합니다.\nSam 드림",
+            "greeting body closing signature",
+        ),
+        (
+            "Hi Jo,\nIt shipped.\nBest,\nSam\nP.S. It is heavy.",
+            "greeting body closing signature body",
+        ),
+    ],
+)
+def test_greetings_and_closings_are_found_in_any_script(text, roles):
+    draft = parse_draft(text)
+    assert ([each.role for each in draft.sentences], draft.body) == (roles.split(), text)
+
+
+def test_an_added_sentence_follows_a_japanese_one_without_a_space():
+    draft = parse_draft("届きました。")
+    assert (
+        draft.adding(0, *parse_draft("確認します。").sentences).body == "届きました。確認します。"
+    )
+
+
+def test_a_table_row_is_one_sentence_and_its_rule_is_none():
+    rows = ["| Item | Cost |", "|---|--:|", "| Shoot. Half a day. | £700 |"]
+    assert split_sentences("\n".join(rows)) == [rows[0], rows[2]]
+    parsed = parse_draft("\n".join(rows)).sentences
+    assert [each.role for each in parsed] == ["heading", "heading", "body"]
