@@ -1,6 +1,6 @@
 """The usual way to check a draft, as the benchmarks' baseline. Needs sentence-transformers."""
 
-from pipeline.checks.local.files import ENTAILMENT_REPO
+from pipeline.checks.local.files import ENTAILMENT_REPO, ENTAILMENT_REVISION
 from pipeline.text.sentences import split_sentences
 
 CONTRADICTION = 0
@@ -15,7 +15,7 @@ class UsualCheck:
 
         torch.set_num_threads(1)
         self._embedder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-        self._entailer = CrossEncoder(ENTAILMENT_REPO, device="cpu")
+        self._entailer = CrossEncoder(ENTAILMENT_REPO, revision=ENTAILMENT_REVISION, device="cpu")
 
     def check(self, notes: str, text: str) -> tuple[float, bool]:
         """The similarity of the text to its notes, and whether no sentence contradicts them."""

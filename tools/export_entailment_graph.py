@@ -25,7 +25,7 @@ from pipeline.checks.local.entailment_weights import (
     Layout,
     write_weights,
 )
-from pipeline.checks.local.files import ENTAILMENT_REPO
+from pipeline.checks.local.files import ENTAILMENT_REPO, ENTAILMENT_REVISION
 
 CONSTANTS = {"heads": [-1, HEADS, HEAD_SIZE], "flat": [-1, WIDTH], "0": [0], "1": [1], "2": [2]}
 RUNTIME_OPS = ("DynamicQuantizeMatMul", "Gelu")
@@ -118,7 +118,9 @@ def build(layout: Layout) -> onnx.ModelProto:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        source = Path(hf_hub_download(ENTAILMENT_REPO, "model.safetensors"))
+        source = Path(
+            hf_hub_download(ENTAILMENT_REPO, "model.safetensors", revision=ENTAILMENT_REVISION)
+        )
         model = build(write_weights(source, Path(folder)))
     target = Path(__file__).parents[1] / "pipeline/checks/local/entailment.onnx"
     target.write_bytes(model.SerializeToString())

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 300
+_FETCHING = "Fetching the fact-check models (about 300 MB, once)."
+_DAMAGED = "The fact-check models are damaged. Preparing them again."
 
 
 class LocalModelSettings(EnvSettings):
@@ -53,18 +55,17 @@ class LocalModels:
             return
         try:
             files = None
-            if not self.downloaded:
-                log.warning("Fetching the fact-check models (about 300 MB, once).")
+            if not model_files.intact(self.folder):
+                log.warning(_DAMAGED if self.downloaded else _FETCHING)
                 files = model_files.download()
             with self._loading:
                 if not self.ready and not self._exiting.is_set():
                     self._open(files)
         # The hub, the disk and the runtime share no narrower kind of error.
         except Exception as error:
-            remedy = (
-                f"Delete {self.folder} to fetch them again."
-                if self.downloaded
-                else "Run `draftgate download-models` where huggingface.co can be reached, "
+            damaged = self.downloaded and not model_files.intact(self.folder)
+            remedy = f"The files in {self.folder} are damaged. " * damaged + (
+                "Run `draftgate download-models` where huggingface.co can be reached, "
                 "and set DRAFTGATE_MODELS_DIR to a copy of its folder."
             )
             cause = str(error).partition("\n")[0][:200] or type(error).__name__

@@ -37,26 +37,52 @@ def test_a_failed_download_names_the_remedy_and_shows_on_the_card(monkeypatch, t
     assert (checks[-1].state, "could not be loaded" in checks[-1].label) == ("not_run", True)
 
 
-def test_a_damaged_folder_is_named(tmp_path):
-    models = models_in(tmp_path)
-    models.folder.mkdir()
-    with pytest.raises(UserError, match=r"Delete .*fact-check"):
-        models.load()
-
-
-def test_preparation_that_dies_halfway_leaves_nothing_and_runs_once_after(monkeypatch, tmp_path):
-    source, folder, runs = tmp_path / "source", tmp_path / "models" / "prepared", []
+@pytest.fixture
+def fetched(monkeypatch, tmp_path):
+    """Stands for the hub's files, and lists each time that weights are written from them."""
+    source, runs = tmp_path / "source", []
     source.write_text("x")
+
+    def write_weights(_, folder):
+        runs.append(folder)
+        for name in (entailment_weights.WEIGHTS, entailment_weights.EMBEDDINGS):
+            (folder / name).write_bytes(b"weights")
+
+    monkeypatch.setattr(entailment_weights, "write_weights", write_weights)
     names = ("embedding.onnx", "embedding.tokenizer.json", "entailment.tokenizer.json", "weights")
-    files = dict.fromkeys(names, source)
-    monkeypatch.setattr(entailment_weights, "write_weights", lambda *_: unreachable())
-    with pytest.raises(OSError, match="no route"):
-        model_files.prepare(files, folder)
+    return dict.fromkeys(names, source), runs
+
+
+def test_damaged_weights_are_never_used_and_are_prepared_again(monkeypatch, tmp_path, fetched):
+    monkeypatch.setattr(model_files, "download", unreachable)
+    models = models_in(tmp_path)
+    model_files.prepare(fetched[0], models.folder)
+    weights = models.folder / entailment_weights.WEIGHTS
+    weights.write_bytes(b"wei\0\0\0\0")
+    with pytest.raises(UserError, match=r"fact-check-1 are damaged"):
+        models.load()
+    model_files.prepare(fetched[0], models.folder)
+    assert weights.read_bytes() == b"weights"
+
+
+def test_a_download_that_is_not_the_pinned_file_is_refused(monkeypatch, tmp_path, fetched):
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_, **__: fetched[0]["weights"])
+    with pytest.raises(UserError, match="not the file that was expected"):
+        models_in(tmp_path).load()
+
+
+def test_preparation_that_dies_halfway_leaves_nothing_and_runs_once_after(
+    monkeypatch, tmp_path, fetched
+):
+    (files, runs), folder = fetched, tmp_path / "models" / "prepared"
+    with monkeypatch.context() as dying:
+        dying.setattr(entailment_weights, "write_weights", lambda *_: unreachable())
+        with pytest.raises(OSError, match="no route"):
+            model_files.prepare(files, folder)
     assert not folder.exists()
-    monkeypatch.setattr(entailment_weights, "write_weights", lambda *_: runs.append(1))
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: model_files.prepare(files, folder), range(4)))
-    assert (runs, (folder / "entailment.onnx").exists()) == ([1], True)
+    assert (len(runs), model_files.intact(folder)) == (1, True)
 
 
 @pytest.fixture(scope="module")
