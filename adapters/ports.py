@@ -7,7 +7,7 @@ from aiohttp import web
 from pydantic import AwareDatetime
 
 from adapters.cards import Action, Card
-from adapters.events import ChatEvent, Person, Place
+from adapters.events import ChatEvent, Click, Message, Person, Place
 from adapters.outgoing import Delivery, Outgoing
 from pipeline.frozen import Frozen
 from pipeline.request import Contact
@@ -29,6 +29,14 @@ class ThreadSummary(Frozen):
     title: str
     status: str
     updated_at: AwareDatetime
+    to_line: str = ""
+
+
+class Search(Frozen):
+    words: str = ""  # each must be in the title, the To line or what the author typed
+    only_open: bool = False
+    skip: int = 0
+    most: int = 30
 
 
 class Post(Frozen):
@@ -42,6 +50,8 @@ class Post(Frozen):
 
 class Transcript(Frozen):
     conversation: str = ""
+    title: str = ""
+    refused: bool = False  # the notes were not taken
     posts: tuple[Post, ...] = ()
     versions: tuple[Work, ...] = ()  # draft 1 first
     work: Work | None = None  # as it stands, which may be a question
@@ -60,6 +70,11 @@ class View(Protocol):
         """Whether the bot has a conversation in this thread, so that replies concern it."""
 
     async def threads(self, person: str) -> Sequence[ThreadSummary]: ...
+
+    async def search(self, person: str, search: Search) -> Sequence[ThreadSummary]: ...
+
+    async def objection(self, event: Message | Click) -> str:
+        """Why its files or profile values would be refused, for a form that can stay open."""
 
     async def transcript(self, person: str, thread: str) -> Transcript: ...
 

@@ -1,6 +1,7 @@
 """The web chat's routes. A GET only reads."""
 
 import logging
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from adapters.events import Click, Message, Person, Place
-from adapters.ports import Inbox, View
+from adapters.ports import Inbox, Search, View
 from adapters.web.check import check_form
 from adapters.web.forms import MENUS, Form, read_action
 from adapters.web.live import Live, wait_for
@@ -28,6 +29,7 @@ from pipeline.run import Pipeline
 log = logging.getLogger(__name__)
 
 THREAD = "/t/{thread:[a-z0-9]{1,64}}"
+PAGE_ROWS = 30
 HOLD_SECONDS = 25
 # Another replica's cards wake nobody here, so a waiting page also looks at the store.
 LOOK_SECONDS = 1.5
@@ -50,6 +52,7 @@ class Site:
             ("GET", f"{THREAD}/trace", self._trace),
             ("POST", f"{THREAD}/messages", self._message),
             ("POST", f"{THREAD}/clicks", self._click),
+            ("GET", "/requests", self._requests),
             ("GET", "/dialog", self._dialog),
             ("GET", "/home", self._home),
             ("GET", "/check", self._check_page),
@@ -86,6 +89,19 @@ class Site:
         form = await Form.read(request)
         return await self._submit(form.click(self.person, Place(thread=_thread(request))))
 
+    async def _requests(self, request: web.Request) -> web.Response:
+        query = request.query
+        page = int(query["page"]) if re.fullmatch("[1-9][0-9]{0,5}", query.get("page", "")) else 1
+        search = Search(
+            words=query.get("q", ""),
+            only_open=bool(query.get("open")),
+            skip=(page - 1) * PAGE_ROWS,
+            most=PAGE_ROWS + 1,
+        )
+        found = await self.view.search(self.person.id, search)
+        shown = {"found": found[:PAGE_ROWS], "has_more": len(found) > PAGE_ROWS}
+        return self._page("requests.html", await self._read(""), search=search, page=page, **shown)
+
     async def _dialog(self, request: web.Request) -> web.Response:
         action = read_action(request.query.get("action", ""))
         return _html("dialog.html", card=await self.view.dialog(self.person.id, action))
@@ -115,6 +131,8 @@ class Site:
         return not (self.pipeline.model_label or self.pipeline.settings.draftgate_model)
 
     async def _submit(self, event: Message | Click) -> web.Response:
+        if objection := await self.view.objection(event):
+            raise UserError(objection)
         self.live.last_thread = event.place.thread if event.place else ""
         await self.inbox.submit(event)
         return web.Response(status=204)
@@ -131,7 +149,9 @@ class Site:
 
     def _page(self, template: str, thread: Thread, **given: Any) -> web.Response:
         model, offered = self.pipeline.model_label, self._offers_setup
-        return _html(template, thread=thread, model=model, offers_setup=offered, **given)
+        return _html(
+            template, page_name=template, thread=thread, model=model, offers_setup=offered, **given
+        )
 
 
 def _thread(request: web.Request) -> str:

@@ -23,7 +23,14 @@ class Thread:
 
     @property
     def title(self) -> str:
-        return next((other.title for other in self.listed if other.thread == self.id), "")
+        return self.transcript.title
+
+    @property
+    def options(self) -> dict[str, object]:
+        """What the menus read: the request's settings, however they were given."""
+        if (work := self.transcript.work) is None:
+            return {}
+        return work.request.options.model_dump(exclude_none=True) | {"format": work.request.format}
 
     @property
     def working(self) -> bool:

@@ -70,5 +70,6 @@ def _row(summary: Summary, situation: Situation) -> Item:
         buttons = acting("Show", "show")
     at = (summary.due_at or summary.updated_at).astimezone(zone_of(situation.profile))
     title = shortened(summary.title) or "Untitled"
-    text = f"{title} · {status_of(summary)} · {at.day} {at:%b, %H:%M}"
+    to = f" · to {shortened(summary.to_line)}" if summary.to_line else ""
+    text = f"{title} · {status_of(summary)} · {at.day} {at:%b, %H:%M}{to}"
     return Item(text=text, buttons=buttons)

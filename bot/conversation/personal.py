@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from email_validator import EmailNotValidError, validate_email
 
-from adapters.events import Arrival, Click
+from adapters.events import Arrival, Click, Person
 from bot.cards import lists, notices
 from bot.cards.check import check_offer
 from bot.cards.profile import FIELDS, profile_card
@@ -80,15 +80,24 @@ def _clear(context: Context, name: str) -> None:
     context.tell(profile_card(context.profile))
 
 
+def profile_problems(person: Person, values: Mapping[str, str]) -> list[str]:
+    return _with_all(Profile(person=person), values)[1]
+
+
 def _save(context: Context, values: Mapping[str, str]) -> None:
+    context.profile, problems = _with_all(context.profile, values)
+    context.tell(profile_card(context.profile, problems))
+
+
+def _with_all(profile: Profile, values: Mapping[str, str]) -> tuple[Profile, list[str]]:
     """Keeps every good value, so that one mistake does not cost the rest of the form."""
     problems = []
     for name, value in values.items():
         try:
-            context.profile = _with(context.profile, name, value.strip())
+            profile = _with(profile, name, value.strip())
         except UserError as error:
             problems.append(str(error))
-    context.tell(profile_card(context.profile, problems))
+    return profile, problems
 
 
 def _with(profile: Profile, name: str, value: str) -> Profile:

@@ -40,6 +40,7 @@ class Summary(Frozen):
     updated_at: AwareDatetime
     outcome: Outcome = ""
     due_at: AwareDatetime | None = None
+    to_line: str = ""
 
 
 class Approval(Frozen):
@@ -114,6 +115,7 @@ class Conversation(Frozen):
 
     @property
     def summary(self) -> Summary:
+        recipients = self.work.request.recipients if self.work else ()
         return Summary(
             id=self.id,
             thread=self.place.thread,
@@ -122,6 +124,7 @@ class Conversation(Frozen):
             updated_at=self.updated_at,
             outcome=self.outcome,
             due_at=self.due_at,
+            to_line=", ".join(each.label for each in recipients if each.field == "to"),
         )
 
     def approved_by(self, person: Person | None) -> bool:

@@ -1,18 +1,22 @@
 """The read-only view that channels are given."""
 
+import asyncio
 from collections.abc import Sequence
 
 import sqlalchemy as sa
 
 from adapters.cards import Action, Card
-from adapters.events import Person
-from adapters.ports import ThreadSummary, Transcript
+from adapters.events import Click, Message, Person
+from adapters.ports import Search, ThreadSummary, Transcript
 from bot.cards.dialogs import dialog_for
 from bot.cards.lists import home_card
+from bot.conversation.intake import take_in
+from bot.conversation.personal import profile_problems
 from bot.domain.situation import Situation
 from bot.runtime import situations
 from bot.runtime.services import Services
 from bot.store import conversations, transcripts
+from pipeline.errors import UserError
 
 
 class StoreView:
@@ -32,6 +36,19 @@ class StoreView:
 
     async def threads(self, person: str) -> Sequence[ThreadSummary]:
         return await self._database.run(transcripts.threads, person)
+
+    async def search(self, person: str, search: Search) -> Sequence[ThreadSummary]:
+        return await self._database.run(transcripts.search, person, search)
+
+    async def objection(self, event: Message | Click) -> str:
+        if isinstance(event, Click):
+            is_profile = event.action.verb == "profile"
+            return " ".join(profile_problems(event.actor, event.values)) if is_profile else ""
+        try:
+            await asyncio.to_thread(take_in, event)
+        except UserError as error:
+            return str(error)
+        return ""
 
     async def transcript(self, person: str, thread: str) -> Transcript:
         return await self._database.run(transcripts.of_thread, person, thread)

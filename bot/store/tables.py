@@ -82,6 +82,7 @@ conversations = sa.Table(
     Column("outcome", Words, nullable=False, server_default=""),
     Column("due_at", Moment),
     Column("state", Words, nullable=False),
+    Column("to_line", Words, nullable=False, server_default=""),
     sa.Index("ix_conversations_owner", "owner", "updated_at"),
     sa.Index("ix_conversations_thread", "thread", "touched_at"),
 )

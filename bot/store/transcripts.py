@@ -2,25 +2,35 @@
 
 import sqlalchemy as sa
 
-from adapters.ports import ThreadSummary, Transcript
+from adapters.ports import Search, ThreadSummary, Transcript
 from bot.cards.lists import status_of
-from bot.domain.state import Conversation
+from bot.domain.state import Conversation, Summary
 from bot.store import conversations, posts, tables, turns
 from pipeline.errors import UserError
+
+MOST_WORDS = 20
 
 
 def threads(connection: sa.Connection, owner: str | None = None) -> list[ThreadSummary]:
     """The latest conversations of one person, or of everyone."""
-    return [
-        ThreadSummary(
-            conversation=summary.id,
-            thread=summary.thread,
-            title=summary.title,
-            status=status_of(summary),
-            updated_at=summary.updated_at,
+    return [_listed(summary) for summary in conversations.recent(connection, owner)]
+
+
+def search(connection: sa.Connection, owner: str, wanted: Search) -> list[ThreadSummary]:
+    """The latest first."""
+    row, post = tables.conversations.c, tables.posts.c
+    query = sa.select(*(row[name] for name in Summary.model_fields)).where(row.owner == owner)
+    if wanted.only_open:
+        query = query.where(row.closed_at.is_(None))
+    for word in wanted.words.split()[:MOST_WORDS]:
+        in_title, in_to_line, in_post = (
+            column.icontains(word, autoescape=True)
+            for column in (row.title, row.to_line, post.text)
         )
-        for summary in conversations.recent(connection, owner)
-    ]
+        typed = sa.exists().where(post.conversation == row.id, post.owner == owner, in_post)
+        query = query.where(in_title | in_to_line | typed)
+    page = query.order_by(row.updated_at.desc(), row.id).offset(wanted.skip).limit(wanted.most)
+    return [_listed(Summary(**found._asdict())) for found in connection.execute(page)]
 
 
 def of_thread(connection: sa.Connection, owner: str, thread: str) -> Transcript:
@@ -41,9 +51,22 @@ def by_id(connection: sa.Connection, start_of_id: str) -> Transcript:
     return _transcript(connection, conversation)
 
 
+def _listed(summary: Summary) -> ThreadSummary:
+    return ThreadSummary(
+        conversation=summary.id,
+        thread=summary.thread,
+        title=summary.title,
+        status=status_of(summary),
+        updated_at=summary.updated_at,
+        to_line=summary.to_line,
+    )
+
+
 def _transcript(connection: sa.Connection, conversation: Conversation) -> Transcript:
     return Transcript(
         conversation=conversation.id,
+        title=conversation.title,
+        refused=conversation.phase == "refused",
         posts=posts.in_thread(connection, conversation.author.id, conversation.place.thread),
         versions=conversation.versions,
         work=conversation.work,

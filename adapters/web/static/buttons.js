@@ -1,5 +1,6 @@
 // The buttons of cards, and the dialogs that they open.
 import { attempt, isSendKey, on, post, request } from "./common.js";
+import { remember } from "./typed.js";
 
 const dialog = document.querySelector("dialog");
 const path = document.querySelector("#posts").dataset.path;
@@ -7,8 +8,10 @@ const problem = () => document.querySelector(dialog.open ? "dialog .problem" : "
 
 async function open(url) {
   dialog.replaceChildren(await request(url));
+  // The address names the draft's version, so text for an older one is not put over a newer.
+  dialog.querySelector(".restored").hidden = !remember(dialog.querySelector("form"), url);
   if (!dialog.open) dialog.showModal();
-  ["[required]", ".field [name]", "button"].map((each) => dialog.querySelector(each)).find(Boolean).focus();
+  ["[required]", ".field [name]", "[data-close]"].map((each) => dialog.querySelector(each)).find(Boolean).focus();
 }
 
 async function press(button) {
@@ -18,6 +21,7 @@ async function press(button) {
   const body = new FormData(button.form ?? undefined);
   body.set("action", action);
   await post(`${path}/clicks`, body);
+  if (button.closest("dialog footer")) button.form.reset();
   dialog.close();
   // A button in the list of drafts is answered in that draft's own thread.
   const conversation = CSS.escape(action.split("|")[1]);
@@ -26,7 +30,10 @@ async function press(button) {
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) {
-    if (!menu.firstElementChild.contains(except)) menu.open = false;
+    const summary = menu.firstElementChild;
+    if (summary.contains(except)) continue;
+    if (menu.contains(document.activeElement)) summary.focus();
+    menu.open = false;
   }
 }
 
@@ -36,6 +43,7 @@ on("click", "[data-action]", (button, event) => {
   // The second half of a double click could land on the Approve of a card that has just appeared.
   if (event.detail <= 1) attempt(button, problem(), () => press(button));
 });
+on("reset", "dialog form", (form) => (form.querySelector(".restored").hidden = true));
 on("click", "[data-close]", () => dialog.close());
 on("click", "[data-home]", (link, event) => {
   event.preventDefault();

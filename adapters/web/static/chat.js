@@ -1,6 +1,6 @@
 // Keeps the thread up to date. The server draws it; posts that did not change are left alone.
-import { request } from "./common.js";
-import { focusComposer, setMode } from "./composer.js";
+import { isUnreachable, request } from "./common.js";
+import { focusComposer, giveBack, setMode, setOptions } from "./composer.js";
 import "./buttons.js";
 import "./setup.js";
 import "./workbench.js";
@@ -22,6 +22,8 @@ function update(drawn) {
   });
   Object.assign(posts.dataset, drawn.dataset);
   settle(newest);
+  const said = [...posts.querySelectorAll(".said")].at(-1);
+  if (newest && said && posts.dataset.refused) giveBack(said.textContent);
   if (hadFocus && !posts.contains(document.activeElement)) focusComposer();
 }
 
@@ -30,7 +32,8 @@ function settle(newest) {
   const chat = posts.closest(".chat");
   if (!fresh && chat.classList.contains("fresh")) focusComposer();
   chat.classList.toggle("fresh", fresh);
-  setMode(!posts.dataset.conversation, Boolean(posts.querySelector(".question")));
+  setMode(!posts.dataset.conversation || Boolean(posts.dataset.refused), Boolean(posts.querySelector(".question")));
+  setOptions(JSON.parse(posts.dataset.options));
   document.title = [posts.dataset.title, "draftgate"].filter(Boolean).join(" · ");
   if (!fresh) history.replaceState(null, "", posts.dataset.path);
   // A card that is taller than the window is read from its top.
@@ -41,7 +44,7 @@ async function follow() {
   const { signal } = (waiting = new AbortController());
   while (!signal.aborted) {
     try {
-      const seen = connection.textContent ? "" : posts.dataset.stamp;
+      const seen = connection.textContent || isUnreachable() ? "" : posts.dataset.stamp;
       const drawn = await request(`${posts.dataset.path}/live?seen=${seen}`, { signal });
       connection.textContent = "";
       if (!drawn.children.length) continue;

@@ -1,6 +1,9 @@
 // Talking to the server, and listening to the page.
 const UNREACHABLE = "draftgate is not answering. Is it still running?";
 
+const notices = () => [...document.querySelectorAll(".problem")].filter((each) => each.textContent === UNREACHABLE);
+export const isUnreachable = () => notices().length > 0;
+
 export function on(type, selector, handle) {
   document.addEventListener(type, (event) => {
     const target = event.target.closest?.(selector);
@@ -10,8 +13,10 @@ export function on(type, selector, handle) {
 
 // Resolves to the answer's HTML, or rejects with a message that is fit to show.
 export async function request(url, options) {
-  const response = await fetch(url, options).catch(() => Promise.reject(new Error(UNREACHABLE)));
-  const text = await response.text();
+  const unreachable = () => Promise.reject(new Error(UNREACHABLE));
+  const response = await fetch(url, options).catch(unreachable);
+  const text = await response.text().catch(unreachable);
+  notices().forEach((notice) => (notice.textContent = ""));
   if (!response.ok) throw new Error(text);
   const parsed = document.createElement("template");
   parsed.innerHTML = text;

@@ -132,6 +132,8 @@ async def test_the_check_tab_points_at_a_changed_value(page, visit):
     await page.get_by_role("link", name="Check a draft").click()
     await button(page, "Try the example").click()
     await expect(page.locator("mark.fault").first).to_contain_text("$4,800")
+    await page.locator("[name=draft]").fill("Something else")
+    await expect(page.locator("#checked")).to_be_empty()
 
 
 async def test_it_fits_a_phone_and_keeps_notes_that_could_not_be_sent(page, visit):
@@ -146,5 +148,100 @@ async def test_it_fits_a_phone_and_keeps_notes_that_could_not_be_sent(page, visi
 
     await app.stop()
     await say(page, "one more thing")
-    await expect(page.get_by_role("alert")).to_contain_text("not answering")
+    await expect(page.locator("#composer .problem")).to_contain_text("not answering")
     await expect(page.get_by_label("Your notes or reply")).to_have_value("one more thing")
+
+
+def box(page):
+    return page.get_by_label("Your notes or reply")
+
+
+async def test_typed_text_outlives_a_reload_a_switch_an_example_and_escape(page, visit):
+    await visit({})
+    await box(page).fill("half a thought")
+    await page.reload()
+    await expect(box(page)).to_have_value("half a thought")
+    await button(page, "A clear request").click()
+    await button(page, "Edit").click()
+    await page.get_by_label("Message").fill("My own words")
+    await page.keyboard.press("Escape")
+
+    await box(page).fill("half a reply")
+    await page.get_by_role("link", name="New request").click()
+    await expect(box(page)).to_have_value("half a thought")
+    await page.locator("#threads a").click()
+    await expect(box(page)).to_have_value("half a reply")
+    await button(page, "Edit").click()
+    await expect(page.get_by_label("Message")).to_have_value("My own words")
+    await button(page, "Discard it").click()
+    assert "4,200" in await page.get_by_label("Message").input_value()
+
+    await page.goto(page.url.partition("/t/")[0])
+    await say(page, NOTES)
+    await expect(button(page, "Approve")).to_be_visible()
+    await page.get_by_role("link", name="New request").click()
+    await expect(page.locator(".welcome")).to_be_visible()
+    await expect(box(page)).to_have_value("")
+
+
+async def test_a_refusal_keeps_what_was_typed(page, visit):
+    await page.set_viewport_size({"width": 360, "height": 700})
+    app = await visit({})
+    empty = {"name": "empty.txt", "mimeType": "text/plain", "buffer": b""}
+    await page.locator("[type=file]").set_input_files(empty)
+    await say(page, NOTES)
+    await expect(page.locator("#composer .problem")).to_contain_text("empty.txt")
+    await expect(box(page)).to_have_value(NOTES)
+
+    await button(page, "Menu").click()
+    await page.get_by_role("link", name="Profile and drafts").click()
+    await button(page, "Edit profile").click()
+    await page.get_by_label("Time zone").fill("Europe/Berlim")
+    await button(page, "Save").click()
+    await expect(page.locator("dialog .problem")).to_contain_text("not a time zone")
+    await page.get_by_label("Time zone").fill("Europe/Berlin")
+    await button(page, "Save").click()
+    await expect(page.locator("#posts")).to_contain_text("Europe/Berlin")
+    assert (await box(page).bounding_box())["width"] > 300
+
+    await button(page, "Remove empty.txt").click()
+    too_long = "word " * 5000
+    await say(page, too_long)
+    await app.idle()
+    await expect(page.locator("#posts")).to_contain_text("20,000")
+    await expect(box(page)).to_have_value(too_long)
+
+
+async def test_menus_focus_and_notices_follow_what_happened(page, visit):
+    await visit({})
+    await say(page, NOTES)
+    await page.locator(".menu summary").click()
+    await page.keyboard.press("Tab")
+    await page.keyboard.press("Escape")
+    await expect(page.locator(".menu summary")).to_be_focused()
+
+    await button(page, "Options").click()
+    await expect(page.locator("[name=format]")).to_have_value("email")
+    await page.locator("[name=format]").select_option("whatsapp")
+    await page.route("**/*", lambda route: route.abort())
+    await button(page, "Reply").click()
+    await expect(page.locator("#composer .problem")).to_contain_text("not answering")
+    await page.unroute("**/*")
+    await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    await expect(page.locator(".problem:visible")).to_have_count(0)
+    await button(page, "Reply").click()
+    await expect(page.locator(".card.draft")).to_contain_text("WhatsApp")
+    await page.reload()
+    await expect(page.locator("[name=format]")).to_have_value("whatsapp")
+
+
+async def test_ollama_is_added_from_the_first_screen(page, visit):
+    with FakeModel(key="unused") as model:
+        await visit({})
+        await box(page).fill(NOTES)
+        await page.get_by_label("API key or Ollama address").fill(model.url)
+        await button(page, "Try and save").click()
+        await page.get_by_label("Which model should write?").select_option("small:1b")
+        await button(page, "Try and save").click()
+        await expect(page.locator(".model summary")).to_contain_text("small:1b")
+        await expect(box(page)).to_have_value(NOTES)

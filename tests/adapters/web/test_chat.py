@@ -114,3 +114,23 @@ async def running_bot():
         yield app
     finally:
         await app.stop()
+
+
+async def test_old_requests_are_found_by_paging_and_by_search(app, http, monkeypatch):
+    monkeypatch.setattr("adapters.web.site.PAGE_ROWS", 2)
+    for name, fact in [("ana", "100% is paid"), ("bob", "kiwis shipped"), ("cy", "plums shipped")]:
+        thread = WebThread(http, app.url, name)
+        await thread.say(f"Email {name}@example.com about the order\n- {fact}")
+        await thread.wait_for(APPROVE)
+    await thread.click("Approve")
+    await thread.wait_for(">Sent<")
+
+    async def found(**query):
+        page = await (await http.get(f"{app.url}/requests", params=query)).text()
+        return re.findall(r">To (\w+)@example.com<", page), ">Older<" in page
+
+    assert await found() == await found(page="x") == (["cy", "bob"], True)
+    assert await found(page=2) == (["ana"], False)
+    assert await found(open=1) == (["bob", "ana"], False)
+    assert await found(q="KIWIS bob@") == (["bob"], False)
+    assert await found(q="%") == (["ana"], False)

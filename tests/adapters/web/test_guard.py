@@ -22,6 +22,7 @@ async def serve():
     async def start(host="127.0.0.1"):
         inbox, view, app = AsyncMock(), AsyncMock(), web.Application()
         view.transcript.return_value, view.threads.return_value = Transcript(), []
+        view.objection.return_value = ""
         pipeline = SimpleNamespace(model_label="", settings=ModelSettings())
         channel = WebChannel(inbox, view, pipeline, pytest.fail, host=host, port=3000)
         channel.mount(app)
