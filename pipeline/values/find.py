@@ -3,10 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import cache
-from zoneinfo import ZoneInfo
 
 from pipeline.author import Author
 from pipeline.values import codes, dates, numbers
@@ -18,8 +17,6 @@ _TAKEN = "\0"
 _PLAIN = str.maketrans({"’": "'", "‑": "-", "İ": "i", "\t": " ", "\xa0": " ", "\u202f": " "})
 _LIST_NUMBER = re.compile(r"^ *\d\d?[.)](?= )", re.MULTILINE)
 _JOIN = re.compile(r" ?[-–—] ?| (?:to|through|thru|until|till|til) ")
-_START_OF_DAY = time(9)
-_LONGEST_WAIT = timedelta(36_500)
 
 
 @cache
@@ -103,32 +100,3 @@ def _like(bare: Value, other: Value) -> Value | None:
         if in_order and day.month == other.meaning.month:
             return replace(like, meaning=day, weekday=None)
     return None
-
-
-def find_moment(text: str, author: Author) -> datetime | None:
-    """The next moment that "Monday 9am" or "in 2 hours" can mean, on the author's clock.
-
-    A day without a time is 9:00. A day that has passed is returned as it is.
-    """
-    zone = ZoneInfo(author.timezone) if author.timezone else author.now.tzinfo
-    now = author.now.astimezone(zone)
-    timed = re.sub(r"\bat (\d\d?)\b(?![:.]\d| ?[ap]\.?m)", r"at \1:00", text, flags=re.IGNORECASE)
-    values = find_values(timed, author.but(now=now), loose=True)
-    day = next((value for value in values if value.kind == "date"), None)
-    at = next((value.meaning for value in values if isinstance(value.meaning, time)), None)
-    wait = next((value.meaning for value in values if isinstance(value.meaning, timedelta)), None)
-    if day and isinstance(day.meaning, date):
-        days = [day.meaning]
-        if day.stated == "weekday" and now.date() in day.also:
-            days.insert(0, now.date())
-    elif wait and not wait.days:
-        return (now.astimezone(UTC) + wait).astimezone(zone)
-    elif wait and wait < _LONGEST_WAIT:
-        days, at = [now.date() + timedelta(wait.days)], at or now.time()
-    elif at:
-        days = [now.date(), now.date() + timedelta(1)]
-    else:
-        return None
-    # By way of UTC, so that a time which the clocks skip becomes one that exists.
-    moments = [datetime.combine(each, at or _START_OF_DAY, zone).astimezone(UTC) for each in days]
-    return next((moment for moment in moments if moment > now), moments[-1]).astimezone(zone)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.author import Author
-from pipeline.values import find_moment, find_values, same_value
+from pipeline.values import find_values, same_value
 
 ZONE = "America/Los_Angeles"
 # A Tuesday evening, which is Wednesday in UTC. The clocks change on Sunday.
@@ -98,25 +98,6 @@ def test_turns_of_phrase_are_no_values(text):
     assert find_values(text, MIRA) == []
 
 
-@pytest.mark.parametrize(
-    ("text", "moment"),
-    [
-        ("Monday 9am", "2027-03-15T09:00:00-07:00"),
-        ("tomorrow at 3", "2027-03-10T15:00:00-08:00"),
-        ("8am", "2027-03-10T08:00:00-08:00"),
-        ("tuesday 8pm", "2027-03-09T20:00:00-08:00"),
-        ("in 2 hours", "2027-03-09T21:00:00-08:00"),
-        ("sunday 2:30am", "2027-03-14T03:30:00-07:00"),
-    ],
-)
-def test_moments(text, moment):
-    assert find_moment(text, MIRA).isoformat() == moment
-
-
-def test_no_moment():
-    assert find_moment("whenever", MIRA) is None
-
-
 PIECES = (
     "0|1|12|31|99|2027|0000|123456789012|,|.|/|-|:| | to |$|€|%|k|m|h|am|pm|th|v|#|one|twenty|half"
     "| hundred| million| point |a |and |may|feb|fri|next |week|days|years| ago|in |q|万|İ|ß|²|٣|\n"
@@ -129,4 +110,3 @@ def test_any_text_gives_values_that_are_in_it_and_apart(text):
     assert all(text[value.start : value.end] == value.text != "" for value in values)
     assert all(a.end <= b.start for a, b in pairwise(values))
     assert all(same_value(value, value) for value in values)
-    find_moment(text, MIRA)
