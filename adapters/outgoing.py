@@ -30,6 +30,7 @@ class Outgoing(Frozen):
     body: str
     markdown: bool = False
     in_reply_to: str = ""
+    references: str = ""  # those of the mail that it answers
     attachments: tuple[Attachment, ...] = ()
 
     def text_for(self, format: Format) -> str:

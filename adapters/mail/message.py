@@ -23,7 +23,9 @@ from pipeline.request import Attachment
 
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 ADDRESS = re.compile(r'[^\s@<>()\[\],;:"\\]+@[\w.-]+')
-MESSAGE_ID = re.compile(r"<?([!-;=?-~]{1,900})>?")
+_ID = r"[!-;=?-~]{1,900}"
+MESSAGE_ID = re.compile(f"<?({_ID})>?")
+LONGEST_CHAIN = 20
 MEDIA_TYPE = re.compile(r"(?!multipart/|message/)([\w.+-]+)/([\w.+-]+)", re.ASCII)
 MAX_NAME_CHARACTERS = 150  # keeps a header line under the 998 bytes that SMTP allows
 
@@ -92,8 +94,15 @@ def _headers(outgoing: Outgoing, sender: str) -> dict[str, str]:
         "Date": formatdate(localtime=True),
         "Message-ID": f"<{unique}@{sender.rpartition('@')[2]}>",
         "In-Reply-To": parent,
-        "References": parent,
+        "References": _chain(outgoing.references, parent) if parent else "",
     }
+
+
+def _chain(references: str, parent: str) -> str:
+    """Of a long chain, mail programs need the first and the latest."""
+    earlier = (f"<{found}>" for found in re.findall(f"<({_ID})>", references))
+    first, *rest = [*dict.fromkeys(each for each in earlier if each != parent), parent]
+    return " ".join([first, *rest[-LONGEST_CHAIN + 1 :]])
 
 
 def _mailbox(name: str, address: str) -> str:

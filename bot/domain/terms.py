@@ -72,6 +72,7 @@ def outgoing_of(conversation: Conversation, profile: Profile) -> Outgoing:
         body=draft.body,
         markdown=draft.markdown,
         in_reply_to=request.quoted.message_id if request.quoted else "",
+        references=request.quoted.references if request.quoted else "",
         attachments=request.attachments,
     )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.limits import MAX_RECIPIENTS
-from pipeline.notes.addresses import recipient_of
+from pipeline.notes.addresses import ADDRESS, given_name_first, people_in, recipient_of
 from pipeline.request import Contact, Recipient, RecipientField
 
 
@@ -16,6 +16,12 @@ class Head(NamedTuple):
     cc: Sequence[Contact] = ()
     subject: str = ""
     reply_to: Sequence[Contact] = ()
+
+
+def sender_in(value: str) -> Contact:
+    if ADDRESS.search(value):
+        return next(person for person in people_in(value) if person.address)
+    return Contact(name=given_name_first(value[:80]))
 
 
 def is_author(person: Contact, author: Author) -> bool:

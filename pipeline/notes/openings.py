@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pipeline.author import Author
 from pipeline.notes.addresses import ADDRESS, given_name_first, people_in
-from pipeline.notes.headers import Head, is_author
+from pipeline.notes.headers import Head, is_author, sender_in
 from pipeline.request import Contact
 
 BULLET = re.compile(r"\s*(?:[-*+–•◦▪·●]|\d{1,2}[.)])\s")
@@ -173,14 +173,14 @@ def _head(fields: list[_Field], author: Author) -> Head:
     ]
     # Only one program puts the subject first, and it always gives the sender's address.
     subject_first = [field.has_people for field in fields[:4]] == [False, False, True, True]
-    subject_first = subject_first and not is_author(_sender(fields[2].value), author)
+    subject_first = subject_first and not is_author(sender_in(fields[2].value), author)
     sender = named.get("from") or (lists[0] if subject_first else fields[0])
     reply_to = named.get("reply-to")
     readers = [people_in(f.value) for f in lists if f not in (sender, reply_to, named.get("bcc"))]
     texts = [f for f in fields if f not in (sender, *lists) and not f.is_stamp]
     subject = named.get("subject") or _subject(fields, texts, [f for f in lists if f != sender])
     return Head(
-        sender=_sender(sender.value),
+        sender=sender_in(sender.value),
         to=readers[0] if readers else (),
         cc=[person for people in readers[1:] for person in people],
         subject=subject.value if subject else "",
@@ -197,12 +197,6 @@ def _subject(fields: list[_Field], texts: list[_Field], readers: list[_Field]) -
     prefixed = [field for field in texts if re.match(r"\w{2,4} ?:", field.value)]
     before = [field for field in texts if fields.index(field) < fields.index(readers[0])]
     return next(iter(prefixed or before or after[:2][-1:] or texts), None)
-
-
-def _sender(value: str) -> Contact:
-    if ADDRESS.search(value):
-        return next(person for person in people_in(value) if person.address)
-    return Contact(name=given_name_first(value[:80]))
 
 
 def _attribution(

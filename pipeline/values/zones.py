@@ -46,8 +46,6 @@ def _nearest(names: list[str], words: str, author: Author) -> list[ZoneInfo]:
     # Phoenix, for one, keeps "MST" in summer. "GMT" never means summer time.
     called = author.now.astimezone(ZoneInfo(own)).tzname() if own else ""
     if own in names or called == words.upper() != "GMT":
-        own and author.now.astimezone(ZoneInfo(own)).tzname() == words.upper() != "GMT"
-    ):
         return [ZoneInfo(own)]
     near = [name for name in names if own.startswith("America/") and name.startswith("America/")]
     return [ZoneInfo(name) for name in near or names]

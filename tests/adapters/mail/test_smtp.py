@@ -45,7 +45,9 @@ def mailer(server):
 
 
 async def test_the_approved_text_reaches_to_cc_and_a_hidden_bcc(smtp):
-    delivery = await mailer(smtp).send(LETTER.but(in_reply_to="<a1@example.com>"), {})
+    delivery = await mailer(smtp).send(
+        LETTER.but(in_reply_to="<a1@example.com>", references="<z@x>\r\nBcc: e@x <y@x>"), {}
+    )
     [mail] = smtp.mails
     assert (delivery.status, delivery.accepted) == ("sent", (TOMAS, INES, AUDIT))
     assert (mail.recipients, mail.text) == ([TOMAS, INES, AUDIT], LETTER.body)
@@ -53,6 +55,7 @@ async def test_the_approved_text_reaches_to_cc_and_a_hidden_bcc(smtp):
     assert mail.message["From"] == "Mira Voss <drafts@example.com>"
     assert mail.message["Reply-To"] == "Mira Voss <mira@example.com>"
     assert mail.message["In-Reply-To"] == "<a1@example.com>"
+    assert mail.message["References"] == "<z@x> <y@x> <a1@example.com>"
     assert mail.message["Date"].datetime and mail.message["Message-ID"]
 
 

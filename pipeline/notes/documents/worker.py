@@ -1,0 +1,57 @@
+"""The far side of `isolation`. A reader's library is imported only for a file of its kind."""
+
+import json
+import sys
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Any, Literal
+
+from pipeline import limits
+from pipeline.errors import UserError
+from pipeline.notes.documents.kinds import Unreadable, check_size, kind_of
+from pipeline.notes.documents.tables import first_table
+from pipeline.text.passages import Passage
+
+Task = Literal["passages", "table", "mail"]
+
+
+def main() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (limits.MAX_READING_MEMORY,) * 2)
+        # It ends by itself if the server is killed meanwhile.
+        resource.setrlimit(resource.RLIMIT_CPU, (limits.MAX_READING_SECONDS + 1,) * 2)
+    task, name = json.loads(sys.stdin.buffer.readline())
+    try:
+        answer = run(task, name, sys.stdin.buffer.read()), ""
+    except UserError as error:
+        answer = None, str(error)
+    except MemoryError:
+        answer = None, str(Unreadable(name, "it needs too much memory. Send a part of it."))
+    json.dump(answer, sys.stdout)
+
+
+def run(task: Task, name: str, content: bytes) -> Any:
+    check_size(name, content)
+    if task == "mail":
+        return import_module(f"{__package__}.mail").read(name, content)
+    kind = kind_of(name, content)
+    reader = import_module(f"{__package__}.{kind}")
+    if task == "passages":
+        return _within_limits(name, reader.passages(name, content))
+    if kind not in ("csv", "sheets"):
+        raise Unreadable(name, "a table has to be a CSV or .xlsx file.")
+    return first_table(name, reader.grids(name, content))
+
+
+def _within_limits(name: str, passages: Iterable[Passage]) -> list[Passage]:
+    kept, room = [], limits.MAX_DOCUMENT_CHARACTERS
+    for passage in passages:
+        kept.append(passage)
+        if (room := room - len(passage.text)) < 0:
+            limit = limits.MAX_DOCUMENT_CHARACTERS
+            raise Unreadable(name, f"it is over the limit of {limit:,} characters.")
+    if not kept:
+        raise Unreadable(name, "there is no text in it.")
+    return kept

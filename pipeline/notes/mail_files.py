@@ -1,0 +1,41 @@
+"""A mail that the author attached, as `.eml` or Outlook's `.msg`."""
+
+from pipeline.author import Author
+from pipeline.limits import MAX_CHARACTERS
+from pipeline.notes.addresses import people_in
+from pipeline.notes.documents.isolation import isolated
+from pipeline.notes.headers import Head, offered_by, sender_in
+from pipeline.request import QuotedMail
+
+MAIL_SUFFIXES = (".eml", ".msg")
+CUT_SHORT = "(The rest of this mail was not read.)"
+
+
+def read_mail(name: str, content: bytes, author: Author) -> QuotedMail:
+    """Blocks until it is done. A mail inside it follows its text, under who wrote it."""
+    mails: list[tuple[dict[str, str], str]] = isolated("mail", name, content)
+    heads = [_head(headers) for headers, _ in mails]
+    parts = []
+    for head, (headers, text) in zip(heads, mails, strict=True):
+        if head is not heads[0]:
+            parts.append(f"(A mail inside it, from {head.sender.label}: {head.subject})")
+        parts.append(text)
+        if headers["attachments"]:
+            parts.append(f"(Attached to it, and not read: {headers['attachments']})")
+    text = "\n\n".join(filter(None, parts))
+    return QuotedMail(
+        text=text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}\n{CUT_SHORT}",
+        subject=heads[0].subject,
+        message_id=mails[0][0].get("message-id", ""),
+        references=mails[0][0].get("references", ""),
+        offered=offered_by(heads, author),
+    )
+
+
+def _head(headers: dict[str, str]) -> Head:
+    to, cc, reply_to = (
+        [person for person in people_in(headers.get(name, "")[:MAX_CHARACTERS]) if person.address]
+        for name in ("to", "cc", "reply-to")
+    )
+    sender = sender_in(headers.get("from", "")[:MAX_CHARACTERS])
+    return Head(sender, to, cc, headers.get("subject", "")[:1000], reply_to)
