@@ -52,6 +52,7 @@ class Transcript(Frozen):
     conversation: str = ""
     title: str = ""
     refused: bool = False  # the notes were not taken
+    settled: bool = True  # every run of the pipeline ended in a question or a draft
     posts: tuple[Post, ...] = ()
     versions: tuple[Work, ...] = ()  # draft 1 first
     work: Work | None = None  # as it stands, which may be a question

@@ -11,6 +11,8 @@ from pydantic_core import to_jsonable_python
 
 from pipeline.frozen import Frozen
 
+AUTHOR = "author"  # the stage of the span that opens a stored trace
+
 
 class Span(Frozen):
     stage: str  # read, validate, gate, coverage, write, verify, choose, review, revise
@@ -62,6 +64,12 @@ class Tracer:
                     ms=round((time.perf_counter() - started) * 1000, 1),
                 )
             )
+
+
+def step_span(step: Frozen) -> Span:
+    """What the author did. Of the step only its kind and what was typed or chosen are kept."""
+    shown = {"kind", "text", "answers", "options", "subject", "body"}
+    return Span(stage=AUTHOR, input=_as_json(step.model_dump(include=shown, exclude_none=True)))
 
 
 def _as_json(value: Any) -> Any:

@@ -29,11 +29,12 @@ def print_requests(requests: Sequence[ThreadSummary]) -> None:
 def print_runs(runs: Sequence[Run]) -> None:
     screen = Screen()
     for number, run in enumerate(runs, 1):
-        screen.say(f"Turn {number}: {run.cost}\n", "bold")
+        screen.say(f"Turn {number}: {' · '.join(filter(None, (run.action, run.cost)))}", "bold")
+        screen.say(indent(f"{run.words}\n" if run.words else "", "  "), "")
         for step in run.steps:
             span = step.span
             prompt = span.prompt_version and f"prompt {span.prompt_version}"
-            facts = (span.stage.capitalize(), span.actor, prompt, step.time, step.tokens)
+            facts = (step.label, span.actor, prompt, step.time, step.tokens)
             screen.say(" · ".join(filter(None, facts)), "bold cyan")
             screen.say(f"  {span.decision}", "")
             changed = "\n".join(map(plain_text, step.changes))

@@ -1,5 +1,6 @@
 """Stored traces as steps that a person can read: in the player, in a file, or in a terminal."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,15 +12,30 @@ from adapters.diff import word_diff
 from adapters.web.workbench import as_text
 from pipeline.draft import Draft
 from pipeline.text.plural import count
-from pipeline.trace import Span
+from pipeline.trace import AUTHOR, Span
 
 WRITING = ("write", "revise")
 BOOKKEEPING = ("first_read",)  # a second copy of the request, kept for redrafts
+ACTIONS = {
+    "set_notes": "Sent the notes",
+    "reply": "Replied",
+    "answer": "Answered",
+    "draft_without": "Chose to draft without an answer",
+    "edit": "Edited the draft",
+    "confirm": "Confirmed what a check pointed at",
+    "remove_sentence": "Removed a sentence",
+    "restyle": "Changed the style",
+    "polish": "Asked for a polish",
+    "pick_variant": "Picked another version",
+    "set_recipients": "Changed the recipients",
+    "set_attachments": "Changed the files",
+}
 
 
 @dataclass(frozen=True)
 class Step:
     span: Span
+    label: str  # no two of a run share one
     changes: tuple[Diff, ...]
 
     @property
@@ -45,11 +61,13 @@ class Step:
 class Run:
     """All that one message or click set going."""
 
+    action: str  # what the author did; empty in traces from before that was kept
+    words: str  # what they typed or chose
     steps: list[Step]
 
     @property
     def ms(self) -> float:
-        return max(step.span.started_ms + step.span.ms for step in self.steps)
+        return max((step.span.started_ms + step.span.ms for step in self.steps), default=0)
 
     @property
     def cost(self) -> str:
@@ -60,7 +78,8 @@ class Run:
 def runs_of(traces: Sequence[Sequence[Span]]) -> list[Run]:
     runs: list[Run] = []
     known: dict[str, str] = {}
-    for spans in filter(None, traces):
+    for trace in filter(None, traces):
+        spans = [span for span in trace if span.stage != AUTHOR]
         changes: list[tuple[Diff, ...]] = [() for _ in spans]
         for index, subject, text in _states(spans):
             if subject not in known:
@@ -68,7 +87,8 @@ def runs_of(traces: Sequence[Sequence[Span]]) -> list[Run]:
             elif text != known[subject]:
                 changes[index] += (word_diff(known[subject], text),)
             known[subject] = text
-        runs.append(Run([Step(*pair) for pair in zip(spans, changes, strict=True)]))
+        steps = [Step(*parts) for parts in zip(spans, _labels(spans), changes, strict=True)]
+        runs.append(Run(*_action(trace[0]), steps))
     return runs
 
 
@@ -98,6 +118,30 @@ def outline(value: Any) -> Iterator[str]:
                 yield (" " * len(mark) if index else mark) + line
     elif value is not None and value is not False and value != "":
         yield from ("yes" if value is True else str(value)).split("\n")
+
+
+def _action(first: Span) -> tuple[str, str]:
+    if first.stage != AUTHOR or not isinstance(first.input, dict):
+        return "", ""
+    given = dict(first.input)
+    kind = str(given.pop("kind"))
+    answers = given.pop("answers", None)
+    typed = [given.pop("text", None), *(answers.values() if isinstance(answers, dict) else ())]
+    words = "\n".join(line for part in (*typed, given) for line in outline(part))
+    return ACTIONS.get(kind) or kind.replace("_", " ").capitalize(), words
+
+
+def _labels(spans: Sequence[Span]) -> Iterator[str]:
+    """The stage, with its prompt where that says more, and a number where they still repeat."""
+    names = []
+    for span in spans:
+        prompt = span.prompt_version.partition("@")[0].replace("_", " ")
+        says_more = prompt not in ("", span.stage)
+        names.append(span.stage.capitalize() + (f": {prompt}" if says_more else ""))
+    totals, seen = Counter(names), Counter[str]()
+    for name in names:
+        seen[name] += 1
+        yield f"{name} {seen[name]}" if totals[name] > 1 else name
 
 
 def _states(spans: Sequence[Span]) -> Iterator[tuple[int, str, str]]:

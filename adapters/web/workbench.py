@@ -1,18 +1,21 @@
 """A draft beside its notes: which sentence rests on which, and where the findings lie."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from adapters.cards import Card, Diff, Letter
+from pydantic import ValidationError
+
+from adapters.cards import Action, Button, Card, Diff, Letter
 from adapters.diff import word_diff
 from adapters.ports import Transcript
 from adapters.web.letter import Marked, Piece
 from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, Check, Finding
 from pipeline.request import LeftOut, Note, Request
-from pipeline.work import Variant
+from pipeline.work import Checked, Variant
 
 VERSIONS_COMPARED = 10
 
@@ -28,11 +31,17 @@ class Receipts:
 
 
 @dataclass(frozen=True)
+class Choice:
+    variant: Variant
+    title: str
+    use: Button | None = None
+
+
+@dataclass(frozen=True)
 class Workbench:
     receipts: Receipts
     changes: list[tuple[int, Diff]]  # each version against the one before, latest first
-    chosen: Variant | None
-    variants: tuple[Variant, ...]
+    variants: list[Choice]  # the draft itself first; empty where there is no other
     checklist: tuple[Check, ...]
 
 
@@ -52,8 +61,7 @@ def workbench_for(card: Card, transcript: Transcript) -> Workbench | None:
     return Workbench(
         receipts=receipts(work.request, checked.draft, checked.findings),
         changes=changes[::-1],
-        chosen=_chosen(transcript),
-        variants=checked.variants,
+        variants=_choices(card, checked, transcript) if checked.variants else [],
         checklist=checked.checklist,
     )
 
@@ -62,11 +70,10 @@ def receipts(request: Request, draft: Draft, findings: Sequence[Finding]) -> Rec
     def marked(text: str, index: int) -> list[Piece]:
         return underline(text, [finding for finding in findings if finding.sentence == index])
 
-    # Ids have gaps where notes were left out, so the page counts for itself.
-    numbers = {note.id: number for number, note in enumerate(request.notes, 1)}
+    kept = {note.id for note in request.notes}
 
     def numbered(ids: Iterable[int]) -> list[int]:
-        return sorted({numbers[each] for each in ids if each in numbers})
+        return sorted(kept.intersection(ids))
 
     lacking = (note for found in findings if found.sentence is None for note in found.note_ids)
     return Receipts(
@@ -97,13 +104,38 @@ def as_text(draft: Draft) -> str:
     return f"Subject: {draft.subject}\n\n{body}" if draft.subject else body
 
 
-def _chosen(transcript: Transcript) -> Variant | None:
-    """The winner as it was scored, before any repair. Only the trace keeps its scores."""
-    spans = [span for trace in transcript.traces for span in trace]
-    for span in reversed(spans):
-        if (span.stage, span.actor) == ("choose", "code"):
-            return Variant.model_validate(span.output)
-    return None
+def _choices(card: Card, checked: Checked, transcript: Transcript) -> list[Choice]:
+    scored = {variant.draft.body: variant for variant in _scored(transcript)}
+
+    def with_scores(variant: Variant) -> Variant:
+        known = scored.get(variant.draft.body, variant)
+        return variant.but(score=known.score, scores=known.scores)
+
+    current = Variant(
+        draft=checked.draft, score=0, checklist=checked.checklist, passed=not checked.blocked
+    )
+    choices = [Choice(with_scores(current), "This draft")]
+    is_open = card.kind in ("draft", "blocked")
+    for index, variant in enumerate(checked.variants):
+        action = Action(
+            verb="variant",
+            conversation=transcript.conversation,
+            version=len(transcript.versions),
+            argument=str(index),
+        )
+        use = Button(label="Use this one", action=action) if is_open and variant.passed else None
+        choices.append(Choice(with_scores(variant), f"Alternative {index + 1}", use))
+    return choices
+
+
+def _scored(transcript: Transcript) -> Iterator[Variant]:
+    """Only the trace keeps the scores of a variant that became the draft."""
+    for span in chain.from_iterable(transcript.traces):
+        if span.stage == "choose":
+            with suppress(ValidationError):
+                yield Variant.model_validate(span.output)
+    for version in transcript.versions:
+        yield from (it for it in version.checked.variants if it.scores) if version.checked else ()
 
 
 def _place(text: str, words: str) -> tuple[int, int]:

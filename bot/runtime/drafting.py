@@ -18,6 +18,7 @@ from pipeline.checks.facts import notes_in
 from pipeline.errors import UserError
 from pipeline.request import Contact
 from pipeline.run import Pipeline
+from pipeline.trace import step_span
 from pipeline.work import Turn
 
 DIRECTORY_SECONDS = 3
@@ -50,7 +51,7 @@ class Drafting:
             log.exception("The pipeline failed", extra={"conversation": conversation})
             self._services.metrics.faults.labels("pipeline").inc()
         self._note(conversation, turn, time.monotonic() - began)
-        return turn
+        return turn.but(trace=(step_span(task.step), *turn.trace))
 
     async def check(self, person: str, task: CheckText, give_up: bool) -> dict[str, Any]:
         """The fields of TextChecked that say how it went."""

@@ -66,6 +66,7 @@ def _transcript(connection: sa.Connection, conversation: Conversation) -> Transc
     return Transcript(
         conversation=conversation.id,
         title=conversation.title,
+        settled=turns.statuses(connection, conversation.id) <= {"question", "draft", "blocked"},
         refused=conversation.phase == "refused",
         posts=posts.in_thread(connection, conversation.author.id, conversation.place.thread),
         versions=conversation.versions,

@@ -29,3 +29,8 @@ def traces(connection: sa.Connection, conversation: str) -> tuple[tuple[Span, ..
     query = sa.select(turns.c.trace).where(turns.c.conversation == conversation)
     stored = connection.scalars(query.order_by(turns.c.id))
     return tuple(codec.TRACE.decode(trace).spans for trace in stored)
+
+
+def statuses(connection: sa.Connection, conversation: str) -> set[str]:
+    query = sa.select(turns.c.status).where(turns.c.conversation == conversation)
+    return set(connection.scalars(query))

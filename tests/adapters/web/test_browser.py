@@ -235,6 +235,27 @@ async def test_menus_focus_and_notices_follow_what_happened(page, visit):
     await expect(page.locator("[name=format]")).to_have_value("whatsapp")
 
 
+async def test_each_variant_has_a_button_and_the_tab_follows_the_choice(page, visit):
+    with FakeModel() as model:
+        for greeting in ("Hi", "Hello", "Dear"):
+            model.script(
+                "write",
+                letter(f"{greeting} Ana,\n\nInvoice 1042 for $900 is still open. [n1]"),
+                times=1,
+            )
+        await visit(model.env | {"DRAFTGATE_VARIANTS": "3"})
+        await say(page, NOTES)
+        await page.get_by_role("tab", name="Variants").click()
+        other = page.locator(".variant").last
+        text = await other.locator(".letter").text_content()
+        await other.get_by_role("button", name="Use this one").click()
+
+        await expect(page.locator(".card.draft h2")).to_contain_text("Draft 2")
+        await page.get_by_role("tab", name="Variants").click()
+        await expect(page.locator(".variant", has_text="This draft")).to_contain_text(text)
+        await expect(page.locator(".variants")).not_to_contain_text("0.00")
+
+
 async def test_ollama_is_added_from_the_first_screen(page, visit):
     with FakeModel(key="unused") as model:
         await visit({})

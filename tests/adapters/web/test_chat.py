@@ -134,3 +134,34 @@ async def test_old_requests_are_found_by_paging_and_by_search(app, http, monkeyp
     assert await found(open=1) == (["bob", "ana"], False)
     assert await found(q="KIWIS bob@") == (["bob"], False)
     assert await found(q="%") == (["ana"], False)
+
+
+@pytest.mark.parametrize(
+    ("notes", "reply", "secret"),
+    [
+        (f"{NOTES}\nprivate: our floor is $640", "", "floor"),
+        (f"{NOTES}\nbcc: auditor@example.com", "", "auditor"),
+        (f"{NOTES}\n- the onboarding is late", "remove the onboarding is late", "onboarding"),
+    ],
+)
+async def test_an_exported_trace_has_private_words_only_if_asked(
+    http, tmp_path, notes, reply, secret
+):
+    async with running_bot() as app:
+        thread = WebThread(http, app.url)
+        await thread.say(notes)
+        await thread.wait_for(APPROVE)
+        if reply:
+            await thread.say(reply)
+            assert "Removed by you" in await thread.wait_for("Draft 2")
+        await app.idle()
+    command = Typer()
+    trace.register(command)
+    request = CliRunner().invoke(command).stdout.split()[0]
+
+    CliRunner().invoke(command, [request, "--html", "shared.html"])
+    CliRunner().invoke(command, [request, "--html", "whole.html", "--include-private"])
+
+    shared, whole = ((tmp_path / name).read_text() for name in ("shared.html", "whole.html"))
+    assert (secret in shared.lower(), secret in whole) == (False, True)
+    assert all(words in shared for words in ("Sent the notes", "Write", "invoice 1042"))

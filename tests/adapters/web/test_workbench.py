@@ -7,7 +7,8 @@ from adapters.web.trace import outline, runs_of
 from adapters.web.workbench import underline
 from pipeline.draft import Draft, Sentence
 from pipeline.findings import Finding
-from pipeline.trace import Span
+from pipeline.steps import Reply
+from pipeline.trace import Span, step_span
 
 TEXT = st.text("ab 1.,!\n\t’é", max_size=40)
 
@@ -61,3 +62,20 @@ def test_a_change_is_credited_to_the_step_that_made_it():
 def test_json_reads_as_an_outline_without_its_empty_parts():
     value = {"left_out": [], "notes": [{"id": 1, "text": "a"}], "ids": [1, 2], "score": 0}
     assert list(outline(value)) == ["notes: [1] a", "ids: 1, 2", "score: 0"]
+
+
+def test_a_turn_says_what_the_author_did_and_no_two_steps_read_alike():
+    spans = [
+        step_span(Reply(text="shorter", mail=b"not kept")),
+        *(Span(stage="write", prompt_version="write@1") for _ in range(2)),
+        Span(stage="review", prompt_version="fact_review@1"),
+        Span(stage="review"),
+    ]
+    [run] = runs_of([spans])
+    assert (run.action, run.words) == ("Replied", "shorter")
+    assert [step.label for step in run.steps] == [
+        "Write 1",
+        "Write 2",
+        "Review: fact review",
+        "Review",
+    ]
