@@ -34,6 +34,10 @@ def find_pasted(lines: Sequence[str], author: Author) -> Pasted:
     header, heads, start, guessed = _openings(bare, marked, author)
     body = {at for at in range(len(lines)) if marked[at] or _lost_its_mark(lines, marked, at)}
     unsure = {at for at in body if _COMPARISON.match(lines[at]) and len(body) == 1 and not header}
+    unsure |= {
+        at for at in range(len(lines)) if at not in body and _among_quotes(lines, marked, at)
+    }
+    body |= unsure
     fenced = set(_between(lines, '"""'))
     body |= fenced
     if start is None and not body and (start := _greeting(bare, author)) is not None:
@@ -121,10 +125,19 @@ def _marked(lines: Sequence[str], code: set[int]) -> list[bool]:
 
 def _lost_its_mark(lines: Sequence[str], marked: Sequence[bool], at: int) -> bool:
     """The end of a quoted line that a mail program wrapped."""
-    if not (0 < at < len(lines) - 1 and marked[at - 1] and marked[at + 1]):
-        return False
-    above = lines[at - 1].rstrip()
-    return len(above) >= _FULL_LINE and above[-1].isalnum() and lines[at][:1].islower()
+    ends_a_sentence = lines[at][:1].islower() and lines[at - 1].rstrip()[-1:].isalnum()
+    return ends_a_sentence and _under_a_full_quote(lines, marked, at)
+
+
+def _among_quotes(lines: Sequence[str], marked: Sequence[bool], at: int) -> bool:
+    """A long line of prose, set in a quotation with no gap and after no question."""
+    is_prose = len(lines[at]) >= 2 * _FULL_LINE and "?" not in lines[at - 1]
+    return is_prose and _under_a_full_quote(lines, marked, at)
+
+
+def _under_a_full_quote(lines: Sequence[str], marked: Sequence[bool], at: int) -> bool:
+    between = 0 < at < len(lines) - 1 and marked[at - 1] and marked[at + 1]
+    return between and len(lines[at - 1]) >= _FULL_LINE
 
 
 def _greeting(lines: Sequence[str], author: Author) -> int | None:
@@ -159,7 +172,9 @@ def _own_words_from(
     for at in rest:
         line, above = lines[at], lines[at - 1].strip()
         jotted = line[:1].islower() or line[:1] == "^" or BULLET.match(line)
-        if (not above and jotted) or RULE.fullmatch(above) or (indented and line[:1].strip()):
+        is_footer = own >= 2 and not jotted and len(line) >= _FULL_LINE
+        ruled_off = RULE.fullmatch(above) and not is_footer
+        if (not above and jotted) or ruled_off or (indented and line[:1].strip()):
             return at
     return paragraphs[-1] if paragraphs and own < 2 else len(lines)
 

@@ -97,7 +97,7 @@ def _readable(all_rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
     for at, (number, cells) in enumerate(rows):
         below = rows[at + 1].cells if at + 1 < len(rows) else ()
         above = rows[at - 1] if at > first else None
-        if above and headers is above.cells and _is_subheader(headers, cells):
+        if above and headers is above.cells and _is_subheader(headers, cells, below):
             pairs = zip_longest(headers, cells, fillvalue="")
             headers = [" ".join(dict.fromkeys(pair)).strip() for pair in pairs]
         elif below and (at == first or (above and _starts_anew(above, rows[at], below))):
@@ -108,8 +108,10 @@ def _readable(all_rows: Sequence[Row]) -> Iterator[tuple[int, str]]:
             yield number, _labelled(headers, cells)
 
 
-def _is_subheader(headers: Sequence[str], cells: Sequence[str]) -> bool:
-    return _width(headers) < sum(map(bool, headers)) and _may_be_header(cells)
+def _is_subheader(headers: Sequence[str], cells: Sequence[str], below: Sequence[str]) -> bool:
+    merged = _width(headers) < sum(map(bool, headers))
+    grouped = _width(headers) < _width(cells) and bool(_figures(below))
+    return (merged or grouped) and _may_be_header(cells)
 
 
 def _starts_anew(above: Row, row: Row, below: Sequence[str]) -> bool:
