@@ -58,6 +58,7 @@ class Message(Incoming):
     thread: tuple[ThreadMessage, ...] = ()  # what was said before a mention in an existing thread
     options: Options = Options()
     conversation: str = ""  # set only by the bot, when it hands a message to another thread
+    new_notes: str | None = None  # likewise, where a reply turned out to be a request of its own
 
 
 class Click(Incoming):

@@ -71,6 +71,7 @@ def policy_from(settings: Settings, pipeline: Pipeline, *, can_mail: bool) -> Po
         approval=pipeline.style.approval,
         lists=pipeline.style.lists,
         senders=pipeline.style.senders,
+        style=digest(pipeline.style.model_dump_json()),
         model=pipeline.model_label,
     )
 

@@ -80,6 +80,13 @@ class SetAttachments(Frozen):
     attachments: tuple[Attachment, ...]
 
 
+class Recheck(Frozen):
+    """Applies today's style rules, footer, signature and standing Bcc, with no model call."""
+
+    kind: Literal["recheck"] = "recheck"
+    former_bcc: tuple[str, ...] = ()  # the standing Bcc that the draft was made with
+
+
 Step = Annotated[
     SetNotes
     | Reply
@@ -92,6 +99,7 @@ Step = Annotated[
     | Polish
     | PickVariant
     | SetRecipients
-    | SetAttachments,
+    | SetAttachments
+    | Recheck,
     Field(discriminator="kind"),
 ]

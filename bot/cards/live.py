@@ -16,14 +16,14 @@ from bot.domain.terms import HIDDEN
 
 
 def live_card(conversation: Conversation, situation: Situation) -> Card:
-    return _without_bcc(_live_card(conversation, situation), conversation)
+    return without_bcc(_live_card(conversation, situation), conversation)
 
 
 def earlier_card(conversation: Conversation, situation: Situation) -> Card:
-    return _without_bcc(_earlier_card(conversation, situation), conversation)
+    return without_bcc(_earlier_card(conversation, situation), conversation)
 
 
-def _without_bcc(card: Card, conversation: Conversation) -> Card:
+def without_bcc(card: Card, conversation: Conversation) -> Card:
     """A refusal, a remark or a mail server's answer may name any recipient."""
     recipients = conversation.work.request.recipients if conversation.work else ()
     hidden = [re.escape(r.address) for r in recipients if r.field == "bcc" and r.address]

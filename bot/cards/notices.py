@@ -1,14 +1,21 @@
 """Short answers: help, explanations, and where a request stands."""
 
+from collections.abc import Iterable
+
 from adapters.cards import Action, Button, Card, Fields, Item, Text
 from adapters.events import Message, Person
 from bot.cards.buttons import button
 from bot.cards.wording import muted, nothing_sent, shortened
+from bot.domain.pending import PendingCheck
 from bot.domain.people import has_colleagues
 from bot.domain.situation import Situation
 from bot.domain.state import Conversation, Phase
 
 GONE = "That button belongs to a request that I no longer have. Nothing was done."
+COURTESIES = {
+    "thanks": "You're welcome.",
+    "greeting": "Hi! Send me rough notes and I will turn them into a draft. “help” shows how.",
+}
 EXAMPLE = (
     "Email priya@example.com about the Northgate quote, friendly",
     "- 40 seats, $4,200 a year",
@@ -35,6 +42,12 @@ def notice(text: str) -> Card:
     return Card(kind="notice", blocks=(Text(text=text),))
 
 
+def with_text(why: str, typed: Iterable[str]) -> Card:
+    quotes = tuple(text for text in typed if text.strip())
+    given_back = [Item(text="What you typed, so that it is not lost:", quotes=quotes)]
+    return Card(kind="notice", blocks=(Text(text=why), *(given_back if quotes else [])))
+
+
 def status(text: str) -> Card:
     return Card(kind="status", blocks=(muted(text),))
 
@@ -52,6 +65,12 @@ def where_it_stands(conversation: Conversation) -> str:
 def stale_version(conversation: Conversation) -> str:
     latest = f"Draft {conversation.version} is the latest."
     return f"That button is on an earlier draft. {latest} {where_it_stands(conversation)}"
+
+
+def still_reading(conversation: Conversation) -> str:
+    checks = isinstance(conversation.pending[0], PendingCheck) and not conversation.pending[1:]
+    doing = "checking this draft again" if checks else "reading a reply, which may change the draft"
+    return f"Not done: I am still {doing}. Try again in a moment."
 
 
 def closed_notice(conversation: Conversation) -> Card:

@@ -8,6 +8,7 @@ from adapters.outgoing import Delivery
 from bot.cards.buttons import button
 from bot.cards.envelope import envelope, is_private
 from bot.cards.wording import OUTCOMES, counted, muted, nothing_sent, remarks, warning, when
+from bot.domain.pending import PendingReply
 from bot.domain.situation import Situation
 from bot.domain.state import Conversation
 from bot.domain.terms import HIDDEN, outgoing_of
@@ -24,7 +25,9 @@ def waiting_card(conversation: Conversation, situation: Situation) -> Card:
         title = f"Scheduled for {when(conversation.due_at, situation.profile)}"
     else:
         title = f"Approved · sending in {counted(situation.policy.undo_seconds, 'second')}"
-    stop = muted("Undo, or any reply, stops it.")
+    stop = muted("Undo, or a reply that changes it, stops it.")
+    if any(isinstance(each, PendingReply) for each in conversation.pending):
+        title = "Approved · held while I read your reply"
     return _card(
         conversation, situation, title, after=[stop], buttons=[button(conversation, "Undo", "undo")]
     )

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from adapters.events import Click
 from bot.cards.wording import nothing_sent
+from bot.conversation import holding
 from bot.conversation.context import Context
 from bot.conversation.intents import Intent
 from bot.conversation.second_approval import (
@@ -12,9 +13,7 @@ from bot.conversation.second_approval import (
     look_for_second,
     void_approvals,
 )
-from bot.conversation.sending import dispatch, hand_back
-from bot.domain.effects import Schedule
-from bot.domain.events import Due
+from bot.conversation.sending import dispatch, hand_back, send_test
 from bot.domain.policy import may_approve
 from bot.domain.state import Approval
 from bot.domain.terms import terms_of
@@ -28,12 +27,14 @@ def approve(context: Context, intent: Intent) -> None:
     terms = terms_of(conversation, context.situation)
     if conversation.checked.blocked:
         return context.tell("This draft has open findings, so it cannot be approved yet.")
-    if conversation.undone_at and context.event.at < conversation.undone_at:
+    if conversation.undone_at and context.event.at < conversation.undone_at <= context.now:
         return context.tell("That click came before your Undo, so nothing was sent.")
     if terms.refusal:
         return context.tell(f"Not sent. {terms.refusal}")
     if intent.argument != terms.token:
         return back_to_review(context, LOOK_AGAIN)
+    if holding.checks_first(context):
+        return None
     _record_approval(context)
     context.change(terms=terms.token, remarks=())
     if conversation.approved_by(conversation.second) or not terms.takes_two:
@@ -57,6 +58,8 @@ def countersign(context: Context, intent: Intent) -> None:
         return context.tell("You are not among the people who may give a second approval.")
     if not context.conversation.second_card_id:
         return context.tell("This request is closed.")
+    if holding.checks_first(context):
+        return None
     _record_approval(context)
     close_request(context, "You approved it.")
     if context.conversation.approved_by(context.conversation.author):
@@ -77,8 +80,8 @@ def fall_due(context: Context, intent: Intent) -> None:
     assert due_at is not None
     if context.now - due_at > LONGEST_DELAY:
         back_to_review(context, "Not sent: its time was missed by over an hour. Approve it again.")
-    else:
-        dispatch(context)
+    elif not holding.holds_send(context):
+        _send_if_still_allowed(context)
 
 
 def resend(context: Context, intent: Intent) -> None:
@@ -89,7 +92,27 @@ def resend(context: Context, intent: Intent) -> None:
         "day"
     ):
         return back_to_review(context, LOOK_AGAIN)
-    return dispatch(context)
+    return None if holding.checks_first(context) else _send_if_still_allowed(context)
+
+
+def stop_first(context: Context, intent: Intent) -> None:
+    undo(context, intent)
+    context.then.append(intent)
+
+
+def test_during_wait(context: Context, intent: Intent) -> None:
+    """A test is of use only before the real one goes, which a scheduled send leaves time for."""
+    is_scheduled = context.conversation.terms.startswith("later")
+    (send_test if is_scheduled else stop_first)(context, intent)
+
+
+def _send_if_still_allowed(context: Context) -> None:
+    conversation = context.conversation
+    needs_second = terms_of(conversation, context.situation).needs_second
+    if needs_second and not conversation.approved_by(conversation.second):
+        back_to_review(context, "Not sent: the rules have changed since you approved it.")
+    else:
+        dispatch(context)
 
 
 def back_to_review(context: Context, why: str) -> None:
@@ -120,14 +143,5 @@ def _release(context: Context) -> None:
     due_at = max(earliest, terms.send_at or earliest)
     if due_at <= context.now:
         return dispatch(context)
-    serial = context.await_next()
-    context.change(phase="waiting", due_at=due_at)
-    due = Due(
-        key=f"{conversation.id}:due:{serial}",
-        at=due_at,
-        owner=conversation.author.id,
-        conversation=conversation.id,
-        serial=serial,
-    )
-    context.refresh()
-    return context.do(Schedule(event=due))
+    holding.wait_until(context, due_at)
+    return context.refresh()

@@ -47,6 +47,8 @@ def decide(situation: Situation, event: Event) -> Decision:
             context.do(Show(card_id=event.card_id, to=event.place, card=check_result(event)))
         case Delivered() if event.test:
             report_test(context, event)
+        case Drafted() if conversation and event.serial == conversation.reading != 0:
+            follow(context, Intent("read"))
         case Drafted() | Found() | Due() | Delivered():
             if conversation and event.serial == conversation.awaited:
                 follow(context, Intent(event.kind))
@@ -76,12 +78,14 @@ def _on_click(context: Context, click: Click) -> None:
     intent = None
     if conversation and conversation.id == click.action.conversation:
         with suppress(ValidationError):
-            intent = clicked(click, conversation)
+            intent = clicked(click, conversation, context.policy)
     if conversation is None or intent is None:
-        return context.tell(GONE)
+        return context.refuse(GONE)
     entitled = conversation.second if intent.trigger in COLLEAGUE else conversation.author
     if entitled is None or entitled.id != click.actor.id:
-        return context.tell(not_yours(conversation, click.actor))
-    if intent.trigger not in COLLEAGUE and conversation.phase not in CLOSED:
+        return context.refuse(not_yours(conversation, click.actor))
+    # Approving one of a thread's requests leaves its replies with the other.
+    is_done = intent.trigger == "approve" and conversation.place.threaded
+    if intent.trigger not in COLLEAGUE and conversation.phase not in CLOSED and not is_done:
         context.change(touched_at=context.now)
     return follow(context, intent)

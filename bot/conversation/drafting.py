@@ -1,37 +1,42 @@
-"""Runs the author's steps through the pipeline, one at a time, and keeps each draft."""
+"""Takes the author's changes and replies, and keeps each draft."""
 
-from adapters.events import Click
+from adapters.events import Click, Message
 from bot.cards.draft import private_card
 from bot.cards.progress import asks_about_bcc_in_public, question_card
 from bot.conversation.context import Context
 from bot.conversation.intents import Intent
+from bot.conversation.queue import work_on
 from bot.conversation.second_approval import void_approvals
 from bot.domain.contacts import offered_recipients
-from bot.domain.effects import Advance
-from bot.domain.events import Drafted
-from bot.domain.people import author_of
+from bot.domain.pending import Pending, PendingReply
 from bot.domain.policy import outside
-from bot.domain.state import checked_of
-from pipeline.request import Contact, Recipient
-from pipeline.steps import Answer, DraftWithout, Reply, SetNotes, SetRecipients, Step
+from bot.domain.state import Conversation, checked_of
+from pipeline.request import Recipient
+from pipeline.steps import Answer, DraftWithout, SetRecipients, Step
 from pipeline.work import Work
 
 STOPPED = "Your change stopped the send. It needs a fresh approval."
 
 
 def take_steps(context: Context, intent: Intent) -> None:
-    conversation = context.conversation
-    remarks = (STOPPED,) if conversation.phase == "waiting" else ()
-    void_approvals(context)
-    context.change(phase="working", pending=conversation.pending + intent.steps, remarks=remarks)
-    job = _next_job(context)
+    context.stop_reading()  # a reply that was being read is read again, ahead of these
+    _enqueue(context, intent)
+    start_changing(context)
+    job = work_on(context)
     context.repost()
     context.do(*job)
 
 
 def queue_steps(context: Context, intent: Intent) -> None:
-    context.change(pending=context.conversation.pending + intent.steps)
-    context.refresh()
+    _enqueue(context, intent)
+    if context.conversation.phase in ("working", "waiting"):
+        context.refresh()
+
+
+def start_changing(context: Context) -> None:
+    remarks = (STOPPED,) if context.conversation.phase == "waiting" else ()
+    void_approvals(context)
+    context.change(phase="working", remarks=remarks)
 
 
 def answer(context: Context, intent: Intent) -> None:
@@ -39,7 +44,7 @@ def answer(context: Context, intent: Intent) -> None:
     conversation, event = context.conversation, context.event
     assert isinstance(event, Click) and conversation.work is not None
     if intent.version != conversation.awaited:
-        return context.tell("That question has moved on. Please use the latest card.")
+        return context.refuse("That question has moved on. Please use the latest card.")
     questions = conversation.work.questions
     given = {q.key: event.values.get(f"answer{at}", "").strip() for at, q in enumerate(questions)}
     for at, question in enumerate(questions):
@@ -79,23 +84,9 @@ def retry(context: Context, intent: Intent) -> None:
     context.change(
         phase="working", pending=conversation.pending or (conversation.notes,), remarks=()
     )
-    job = _next_job(context, own_words=intent.trigger == "own_words")
+    job = work_on(context, own_words=intent.trigger == "own_words")
     context.refresh()
     context.do(*job)
-
-
-def receive(context: Context, intent: Intent) -> None:
-    assert isinstance(context.event, Drafted)
-    turn, conversation = context.event.turn, context.conversation
-    remarks = conversation.remarks + ((turn.message,) if turn.message else ())
-    if turn.status == "failed":
-        context.change(phase="stalled", remarks=remarks)
-        return context.refresh()
-    context.change(work=turn.work, pending=conversation.pending[1:], remarks=remarks)
-    if not context.conversation.pending:
-        return _present(context)
-    context.do(*_next_job(context))
-    return None if context.conversation.phase == "working" else context.refresh()
 
 
 def restore(context: Context, intent: Intent) -> None:
@@ -103,58 +94,40 @@ def restore(context: Context, intent: Intent) -> None:
     number = int(intent.argument) if intent.argument.isdecimal() else 0
     if not 1 <= number <= conversation.version:
         return context.tell(f"There is no draft {number} here.")
-    void_approvals(context)
-    restored = () if number == conversation.version else (f"Restored from draft {number}.",)
-    context.change(work=conversation.versions[number - 1], pending=(), remarks=restored)
-    return _present(context, repost=True)
+    return _go_back(context, number, previous=conversation.version)
+
+
+def undo_change(context: Context, intent: Intent) -> None:
+    """A question or a fault that a change led to is left first; then the change itself."""
+    conversation = context.conversation
+    if conversation.versions and conversation.phase in ("asking", "stalled"):
+        return _go_back(context, conversation.version, previous=0)
+    if number := conversation.versions and conversation.versions[-1].previous:
+        return _go_back(context, number, previous=conversation.versions[number - 1].previous)
+    older = " “restore draft 1” brings an earlier draft back." * (conversation.version > 1)
+    return context.tell(f"There is no change to undo, and no send is waiting.{older}")
 
 
 def discard(context: Context, intent: Intent) -> None:
+    context.stop_reading()
     void_approvals(context)
     context.change(phase="discarded", pending=(), remarks=(), offer=None)
     context.refresh()
 
 
-def _next_job(context: Context, *, own_words: bool = False) -> list[Advance]:
-    if not context.spend("drafts"):
-        spent = f"You have used today's {context.policy.daily_drafts} drafts. Retry tomorrow."
-        context.change(phase="stalled", remarks=(spent,))
-        return []
+def present(context: Context, *, repost: bool = False) -> None:
     conversation = context.conversation
-    step = conversation.pending[0]
-    if conversation.work is None and isinstance(step, Reply):
-        step = SetNotes(text=step.text, mail=step.mail)  # the notes before it were refused
-        context.change(notes=step)
-    lists = (Contact(name=entry.name, address=entry.address) for entry in context.policy.lists)
-    job = Advance(
-        serial=context.await_next(),
-        work=conversation.work,
-        step=step,
-        author=author_of(context.profile, context.now),
-        own_words=own_words,
-        asker=conversation.author,
-        place=conversation.place,
-        named=(*conversation.mentions, *lists),
-        earlier=context.profile.contacts,
-    )
-    return [job]
-
-
-def _present(context: Context, *, repost: bool = False) -> None:
-    work, versions = context.conversation.work, context.conversation.versions
-    is_new = False
+    work, is_new = conversation.work, False
     if work is None:
         context.change(phase="refused")
     elif work.questions:
-        context.change(phase="asking", title=_title(work) or context.conversation.title)
+        context.change(phase="asking", title=_title(work) or conversation.title)
     elif work.checked is None:
         context.change(phase="stalled")
     else:
-        is_new = not versions or not _same_version(work, versions[-1])
-        versions = (*versions, work) if is_new else versions
-        context.change(
-            phase="review", versions=versions, title=_title(work) or context.conversation.title
-        )
+        if is_new := not is_same_version(work, conversation):
+            _add_version(context, work.but(previous=conversation.version), conversation.version)
+        context.change(phase="review", title=_title(work) or conversation.title)
     if repost:
         context.repost()
     else:
@@ -165,8 +138,45 @@ def _present(context: Context, *, repost: bool = False) -> None:
         context.tell(question_card(context.conversation))
 
 
-def _same_version(work: Work, version: Work) -> bool:
-    return work.request == version.request and checked_of(work) == checked_of(version)
+def is_same_version(work: Work, conversation: Conversation) -> bool:
+    return bool(conversation.versions) and (work.request, checked_of(work)) == (
+        conversation.request,
+        conversation.checked,
+    )
+
+
+def _enqueue(context: Context, intent: Intent) -> None:
+    conversation, event = context.conversation, context.event
+    added: tuple[Pending, ...] = intent.steps
+    if intent.trigger == "reply":
+        message = event if isinstance(event, Message) else None
+        during_wait = conversation.phase == "waiting"
+        added = (PendingReply(steps=intent.steps, message=message, during_wait=during_wait),)
+    context.change(pending=conversation.pending + added)
+
+
+def _go_back(context: Context, number: int, *, previous: int) -> None:
+    conversation = context.conversation
+    void_approvals(context)
+    talk = conversation.work.talk if conversation.work else ()
+    work = conversation.versions[number - 1].but(talk=talk)
+    context.change(work=work, remarks=())
+    if conversation.phase == "stalled":
+        context.change(pending=())
+    if is_new := not is_same_version(work, conversation):
+        _add_version(context, work.but(previous=previous), number)
+        context.change(remarks=(f"Restored from draft {number}.",))
+    present(context, repost=True)
+    if is_new and (card := private_card(context.conversation)):
+        context.tell(card)
+
+
+def _add_version(context: Context, work: Work, source: int) -> None:
+    """It follows the rules that its source followed, unless a check has just said otherwise."""
+    conversation = context.conversation
+    setups = conversation.setups
+    inherited = {conversation.version + 1: setups[source]} if source in setups else {}
+    context.change(work=work, versions=(*conversation.versions, work), setups=inherited | setups)
 
 
 def _title(work: Work) -> str:

@@ -5,7 +5,15 @@ from typing import Literal, cast, get_args
 
 from adapters.events import Click
 from bot.cards.dialogs import SUBJECT_CHOICES, UNSET
-from bot.domain.phrases import is_assent, reads_as_answer, reply_in
+from bot.domain.phrases import (
+    Phrase,
+    is_assent,
+    loose_reply_in,
+    may_answer,
+    reads_as_answer,
+    reply_in,
+)
+from bot.domain.situation import Policy
 from bot.domain.state import Conversation
 from pipeline.request import Options
 from pipeline.steps import (
@@ -19,10 +27,13 @@ from pipeline.steps import (
     Restyle,
     Step,
 )
+from pipeline.work import Command
 
 Trigger = Literal[
     # The author
     "step",
+    "reply",
+    "edit",
     "pick",
     "answer",
     "recipients",
@@ -33,6 +44,7 @@ Trigger = Literal[
     "discard",
     "approve",
     "undo",
+    "back",
     "resend",
     "test",
     "ask_second",
@@ -45,6 +57,7 @@ Trigger = Literal[
     "return",
     # Jobs and timers
     "drafted",
+    "read",
     "found",
     "due",
     "delivered",
@@ -53,10 +66,19 @@ Trigger = Literal[
 ]
 COLLEAGUE: frozenset[Trigger] = frozenset({"countersign", "return"})
 REPORTS: frozenset[Trigger] = frozenset(
-    {"drafted", "found", "due", "delivered", "idle", "not_shown"}
+    {"drafted", "read", "found", "due", "delivered", "idle", "not_shown"}
 )
 # These mean something only for the very draft that was on the card.
-VERSION_BOUND: frozenset[Trigger] = COLLEAGUE | {"approve", "pick", "recipients", "resend", "test"}
+VERSION_BOUND: frozenset[Trigger] = COLLEAGUE | {
+    "approve",
+    "edit",
+    "pick",
+    "recipients",
+    "resend",
+    "test",
+}
+# These would act on a draft that the reply which is being read may change.
+NOT_WHILE_READING: frozenset[Trigger] = VERSION_BOUND - {"return", "test"} | {"restore", "back"}
 
 
 @dataclass(frozen=True)
@@ -67,9 +89,9 @@ class Intent:
     version: int | None = None  # of the card that was clicked
 
 
-def typed(text: str, conversation: Conversation) -> Intent:
+def typed(text: str, conversation: Conversation, policy: Policy) -> Intent:
     phase, readers = conversation.phase, _readers(conversation)
-    match None if is_answer(text, conversation) else reply_in(text):
+    match _phrase(text, conversation, policy):
         case ("polish", _) if conversation.versions:
             return Intent("step", (Polish(),))
         case ("without", _) if phase == "asking":
@@ -84,19 +106,42 @@ def typed(text: str, conversation: Conversation) -> Intent:
     unschedules = (
         bool(conversation.versions and conversation.request.send_at) and "now" in text.lower()
     )
-    if is_assent(text, readers) and phase != "asking" and not unschedules:
+    guesses = not (policy.has_model_for(conversation) or phase == "asking" or unschedules)
+    if guesses and is_assent(text, readers):
         return Intent("show")
-    return _step(Reply(text=text))
+    return Intent("reply", (Reply(text=text),))
 
 
-def is_answer(text: str, conversation: Conversation) -> bool:
+def commanded(command: Command, *, during_wait: bool) -> Intent:
+    """What the model took a reply to ask for. It can bring Approve into view, never press it."""
+    match command.name:
+        case "approve":
+            return Intent("show")
+        case "undo":
+            return Intent("undo" if during_wait else "back")
+        case name:
+            return Intent(name, argument=command.argument)
+
+
+def is_answer(text: str, conversation: Conversation, policy: Policy) -> bool:
     if conversation.phase != "asking" or conversation.work is None:
         return False
+    if policy.has_model_for(conversation):
+        return may_answer(text)
     asked = (words for each in conversation.work.questions for words in (each.text, *each.choices))
     return reads_as_answer(text, " ".join(asked))
 
 
-def clicked(click: Click, conversation: Conversation) -> Intent | None:
+def _phrase(text: str, conversation: Conversation, policy: Policy) -> Phrase | None:
+    """A word such as "wait" is the model's to read, unless there is a send to stop."""
+    if is_answer(text, conversation, policy):
+        return None
+    is_urgent = conversation.phase == "waiting" or conversation.is_checking
+    guesses = is_urgent or not policy.has_model_for(conversation)
+    return reply_in(text) if guesses or not loose_reply_in(text) else None
+
+
+def clicked(click: Click, conversation: Conversation, policy: Policy) -> Intent | None:
     """None for a button that this release does not know."""
     action, values = click.action, click.values
     index = int(action.argument) if action.argument.isdecimal() else 0
@@ -107,17 +152,18 @@ def clicked(click: Click, conversation: Conversation) -> Intent | None:
     }
     match action.verb:
         case "revise":
-            return typed(values.get("text", "").strip(), conversation)
+            return typed(values.get("text", "").strip(), conversation, policy)
         case "edit":
             body = values.get("body", "").replace("\r\n", "\n")
-            return _step(Edit(subject=values.get("subject", ""), body=body))
+            edit = Edit(subject=values.get("subject", ""), body=body)
+            return Intent("edit", (edit,), version=action.version)
         case "restyle":
             return _step(Restyle(options=_options(values)))
         case "polish":
             return _step(Polish())
         case verb if verb in picks:
             return Intent("pick", (picks[verb],), version=action.version)
-        case verb if verb in get_args(Trigger) and verb not in REPORTS | {"step", "pick"}:
+        case verb if verb in get_args(Trigger) and verb not in REPORTS | {"step", "reply", "pick"}:
             argument = values.get("text", action.argument)
             return Intent(cast(Trigger, verb), argument=argument, version=action.version)
     return None

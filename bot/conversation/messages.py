@@ -3,18 +3,33 @@
 from datetime import timedelta
 
 from adapters.events import Message
-from bot.cards.notices import not_yours
+from bot.cards.notices import COURTESIES, not_yours
+from bot.cards.standing import full_status
 from bot.conversation import starting
 from bot.conversation.context import Context
 from bot.conversation.intake import joined, take_in
 from bot.conversation.intents import Intent, is_answer, typed
 from bot.conversation.personal import obey
-from bot.conversation.routing import is_about_to_go, meant_to_stop, open_request, route
-from bot.conversation.transitions import follow
+from bot.conversation.routing import (
+    Route,
+    is_about_to_go,
+    left_open,
+    meant_to_stop,
+    open_request,
+    route,
+)
+from bot.conversation.transitions import AT_REST, follow
 from bot.domain.effects import Forward
-from bot.domain.phrases import after_new, choice_in, command_in, only_says_attach, reply_in
+from bot.domain.phrases import (
+    after_new,
+    choice_in,
+    command_in,
+    courtesy_in,
+    only_says_attach,
+    reply_in,
+)
 from bot.domain.policy import in_pilot
-from bot.domain.state import CLOSED, Said, Summary
+from bot.domain.state import CLOSED, GONE_OUT, Said, Summary
 from pipeline.errors import UserError
 from pipeline.limits import MAX_MESSAGES_A_MINUTE
 from pipeline.notes import has_request_line
@@ -27,15 +42,22 @@ def on_message(context: Context, message: Message) -> None:
     if way == "ignore" or (way == "continue" and _is_repeat(context, message)):
         return None
     command = None if message.files else command_in(message.text)
-    if way == "continue" and is_answer(message.text, context.conversation):
+    if way == "continue" and is_answer(message.text, context.conversation, context.policy):
         command = None
     if way == "not_theirs" and not (command and message.addressed):
         return _explain_whose(context, message)
     if refusal := _turned_away(context):
         context.tell(refusal)
+        if way == "continue":
+            _stop_unread(context)
+    elif message.new_notes is not None:
+        starting.open_conversation(context, message.place)
+        starting.begin(context, message, message.new_notes)
     elif command:
         obey(context, command)
-    elif target := meant_to_stop(context.given, message):
+    elif courtesy := _courtesy(context, message, way):
+        context.tell(courtesy)
+    elif target := meant_to_stop(context.given, message) or left_open(context.given, message, way):
         _pass_on(context, message, target)
     elif way == "continue":
         _continue(context, message)
@@ -43,11 +65,27 @@ def on_message(context: Context, message: Message) -> None:
         _offer(context, message)
     else:
         _start(context, message)
-    is_reply = way == "continue" and (message.place.threaded or not command)
-    if is_reply and context.conversation.phase == "waiting":
-        # Whatever became of the reply above, it stops the send.
-        follow(context, Intent("undo"))
     return None
+
+
+def _stop_unread(context: Context) -> None:
+    """A reply that was not read may have been meant to stop the send."""
+    if context.conversation.phase == "waiting":
+        follow(context, Intent("undo"))
+
+
+def _courtesy(context: Context, message: Message, way: Route) -> str:
+    """The answer to "thanks" or "hi", unless a model is there to give it."""
+    phrase = None if message.files or message.from_thread else courtesy_in(message.text)
+    if phrase is None:
+        return ""
+    conversation = context.given.conversation if way == "continue" else None
+    if conversation is None or conversation.phase in ("offering", "discarded", "refused"):
+        return COURTESIES[phrase.name]
+    if conversation.phase in (*AT_REST, *GONE_OUT) and context.policy.has_model_for(conversation):
+        return ""
+    opening = COURTESIES["thanks"] if phrase.name == "thanks" else "Hi!"
+    return f"{opening} {full_status(conversation, context.profile)}"
 
 
 def _is_repeat(context: Context, message: Message) -> bool:
@@ -59,7 +97,10 @@ def _is_repeat(context: Context, message: Message) -> bool:
 
 
 def _turned_away(context: Context) -> str:
-    if not in_pilot(context.profile.person, context.policy):
+    person = context.profile.person
+    if not in_pilot(person, context.policy):
+        if person.standing == "unknown":
+            return "I could not look you up in the directory just now. Please send that again."
         return "draftgate is being tried by a few people here, and you are not on the list yet."
     usage = context.profile.usage
     recent = tuple(at for at in usage.last_minute if context.now - at < timedelta(minutes=1))
@@ -91,7 +132,9 @@ def _without_new(text: str) -> str:
 
 
 def _offer(context: Context, message: Message) -> None:
-    target = open_request(context.given)
+    here = context.given.conversation
+    is_own = here and here.author.id == message.actor.id and here.phase not in CLOSED
+    target = here.summary if here and is_own else open_request(context.given)
     assert target is not None
     if is_about_to_go(target, context.given):  # which leaves no time for a question
         return _pass_on(context, message, target)
@@ -134,28 +177,23 @@ def _continue(context: Context, message: Message) -> None:
     if not message.addressed and message.text.startswith("@"):
         return None  # said to a colleague
     said = Said(text=message.text, at=message.at, is_notes=bool(earlier and earlier.is_notes))
-    context.change(
-        said={**conversation.said, message.message_id: said},
-        mentions=tuple(dict.fromkeys(conversation.mentions + message.mentions)),
-        touched_at=context.now,
-    )
+    context.change(said={**conversation.said, message.message_id: said}, touched_at=context.now)
     try:
         intent = _edited(context, message, earlier) if earlier else _replied(context, message)
     except UserError as error:
-        return context.tell(f"{error} Nothing was changed.")
-    if conversation.phase == "waiting" and intent.trigger not in ("step", "restore"):
-        follow(context, Intent("undo"))
-        if intent.trigger not in ("test", "ask_second"):
-            return None
+        context.tell(f"{error} Nothing was changed.")
+        return _stop_unread(context)
+    if intent.trigger != "reply":
+        context.note_mentions(message)
     return follow(context, intent)
 
 
 def _edited(context: Context, message: Message, earlier: Said) -> Intent:
     conversation = context.conversation
     if not (earlier.is_notes and conversation.notes):
-        intent = typed(message.text, conversation)
-        correction = Intent("step", (Reply(text=message.text, replaces=earlier.text),))
-        return correction if intent.trigger == "step" else intent
+        intent = typed(message.text, conversation, context.policy)
+        correction = Intent("reply", (Reply(text=message.text, replaces=earlier.text),))
+        return correction if intent.trigger == "reply" else intent
     text = joined(_without_new(message.text), conversation.notes_from_files)
     notes = conversation.notes.but(text=text)
     context.change(notes=notes)
@@ -168,9 +206,9 @@ def _replied(context: Context, message: Message) -> Intent:
     if not (message.files or steps):
         if not message.text.strip():
             raise UserError("That message has no text.")
-        return typed(message.text, conversation)
+        return typed(message.text, conversation, context.policy)
     attached = conversation.work.request.attachments if conversation.work else ()
-    for step in conversation.pending:
+    for step in conversation.pending_steps:
         attached = getattr(step, "attachments", attached)
     intake = take_in(message, attached)
     context.do(*intake.to_keep)
@@ -178,5 +216,5 @@ def _replied(context: Context, message: Message) -> Intent:
         steps.append(SetAttachments(attachments=tuple(intake.attachments)))
     text = joined("" if only_says_attach(message.text) else message.text, intake.notes)
     if text or intake.mail:
-        steps.append(Reply(text=text, mail=intake.mail))
+        return Intent("reply", (*steps, Reply(text=text, mail=intake.mail)))
     return Intent("step", tuple(steps))

@@ -57,7 +57,7 @@ def on_personal_click(context: Context, click: Click) -> None:
                 Forget(at=context.now), Ephemeral(person=click.actor, place=click.place, card=done)
             )
         case _:
-            context.tell(notices.GONE)
+            context.refuse(notices.GONE)
 
 
 def welcome(context: Context, arrival: Arrival) -> None:
@@ -86,6 +86,10 @@ def profile_problems(person: Person, values: Mapping[str, str]) -> list[str]:
 
 def _save(context: Context, values: Mapping[str, str]) -> None:
     context.profile, problems = _with_all(context.profile, values)
+    if problems and isinstance(context.event, Click):
+        person = context.profile.person
+        refused = (text for name, text in values.items() if profile_problems(person, {name: text}))
+        context.tell(notices.with_text("Part of the form was not saved.", refused))
     context.tell(profile_card(context.profile, problems))
 
 
@@ -126,7 +130,7 @@ def _check(context: Context, notes: str, draft: str) -> None:
     if not (notes.strip() and draft.strip()):
         return context.tell(check_offer())
     if not context.spend("drafts"):
-        return context.tell(
+        return context.refuse(
             f"You have used today's {context.policy.daily_drafts} drafts and checks."
         )
     to = place if place and place.audience == "private" else context.profile.person

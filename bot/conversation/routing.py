@@ -7,7 +7,7 @@ from adapters.cards import Card
 from adapters.events import Message
 from bot.cards.notices import moved_card
 from bot.conversation.starting import is_about_thread
-from bot.domain.phrases import after_new, choice_in, command_in, is_assent, reply_in
+from bot.domain.phrases import after_new, choice_in, command_in, is_assent, means_stop, reply_in
 from bot.domain.situation import Situation
 from bot.domain.state import CLOSED, Conversation, Summary
 from pipeline.notes import has_request_line
@@ -66,8 +66,8 @@ def open_request(situation: Situation) -> Summary | None:
 
 def meant_to_stop(situation: Situation, message: Message) -> Summary | None:
     """The send that an "undo" is about, where it was typed beside its thread or its request."""
-    phrase, current = reply_in(message.text), situation.conversation
-    if message.conversation or message.edited or not (phrase and phrase.name == "undo"):
+    current = situation.conversation
+    if message.conversation or message.edited or not means_stop(message.text):
         return None
     if current and current.phase == "waiting":
         return None
@@ -77,6 +77,19 @@ def meant_to_stop(situation: Situation, message: Message) -> Summary | None:
             return summary
     latest = situation.recent[0] if situation.recent else None
     return latest if message.loose and latest and latest.phase in ("sending", "finished") else None
+
+
+def left_open(situation: Situation, message: Message, way: Route) -> Summary | None:
+    """The request that is still open in a thread whose other request is over."""
+    current = situation.conversation
+    if way != "continue" or current is None or current.phase not in CLOSED:
+        return None
+    if message.conversation or message.edited or not message.place.threaded:
+        return None
+    if reply_in(message.text):  # "restore draft 1", or an "undo" that comes too late
+        return None
+    here = tuple(each for each in situation.recent if each.thread == message.place.thread)
+    return open_request(situation.but(recent=here))
 
 
 def is_about_to_go(summary: Summary, situation: Situation) -> bool:
@@ -95,7 +108,13 @@ def _route_own(situation: Situation, conversation: Conversation, message: Messag
     starts = message.addressed and has_request_line(message.text)
     if message.place.threaded:
         starts |= message.addressed and is_list and conversation.phase == "discarded"
-        return "start" if starts and conversation.phase in CLOSED else "continue"
+        if conversation.phase in CLOSED:
+            return "start" if starts else "continue"
+        # Without a model, only the author can say whether whole notes belong to this draft.
+        unclear = starts and is_list and conversation.phase in ("review", "second_approval")
+        return (
+            "offer" if unclear and not situation.policy.has_model_for(conversation) else "continue"
+        )
     return _route_in_one_chat(situation, conversation, message, starts)
 
 
@@ -108,6 +127,12 @@ def _route_in_one_chat(
     # "Ask Oskar to approve" reads like a request line.
     if reply_in(message.text) and not (starts and conversation.phase in CLOSED):
         return "continue"
+    if conversation.phase not in {*CLOSED, "offering"} and situation.policy.has_model_for(
+        conversation
+    ):
+        new = after_new(message.text)
+        is_new = (new and new.marked) or (starts and is_list) or is_about_thread(message)
+        return "start" if is_new else "continue"
     if starts or is_about_thread(message):
         return "start"
     if conversation.phase == "offering" and choice_in(message.text):
@@ -128,6 +153,8 @@ def _route_remark(situation: Situation, closed: Conversation, message: Message) 
     other = open_request(situation)
     if other and other.thread == closed.place.thread:
         return "continue" if is_afterthought and other.phase != "asking" else "offer"
+    if situation.policy.has_model_for(closed):
+        return "continue" if closed.phase == "finished" else "start"
     return "continue" if is_afterthought or is_assent(message.text) else "start"
 
 

@@ -3,31 +3,36 @@
 from hashlib import sha256
 
 from adapters.events import Incoming, Message, Place
-from bot.cards.notices import closed_notice
+from bot.cards.notices import closed_notice, with_text
 from bot.conversation.attention import set_reminder
 from bot.conversation.context import Context
-from bot.conversation.drafting import take_steps
+from bot.conversation.drafting import queue_steps, take_steps
 from bot.conversation.intake import Intake, joined, take_in
 from bot.conversation.intents import Intent
 from bot.domain.effects import Forward
+from bot.domain.pending import PendingReply
 from bot.domain.people import author_of
 from bot.domain.state import Conversation, Said, Summary
 from pipeline.errors import UserError
 from pipeline.notes import asks_about_thread
 from pipeline.request import Request
-from pipeline.steps import SetNotes, Step
+from pipeline.steps import Reply, SetNotes, Step
 from pipeline.work import Work
 
 
 def open_conversation(context: Context, place: Place) -> None:
     assert isinstance(context.event, Incoming)
     context.changed = Conversation(
-        id=sha256(context.event.key.encode()).hexdigest()[:16],
+        id=_id_for(context.event.key),
         author=context.profile.person,
         place=place,
         updated_at=context.now,
         touched_at=context.now,
     )
+
+
+def _id_for(key: str) -> str:
+    return sha256(key.encode()).hexdigest()[:16]
 
 
 def begin(context: Context, message: Message, text: str, then: tuple[Step, ...] = ()) -> None:
@@ -98,14 +103,49 @@ def start_held(context: Context, intent: Intent) -> None:
     return begin(context, conversation.offer, conversation.offer.text)
 
 
-def hold_for_follow_up(context: Context, intent: Intent) -> None:
+def hand_over(context: Context, message: Message | None, notes: str) -> None:
+    """A reply turned out to be a request of its own, and what was typed after it belongs there."""
+    conversation, key = context.conversation, f"{context.event.key}:new"
+    first = message or Message(
+        key=key, at=context.now, actor=conversation.author, place=conversation.place, message_id=key
+    )
+    later = {
+        at: each.message
+        for at, each in enumerate(conversation.pending)
+        if isinstance(each, PendingReply) and each.message
+    }
+    moved = {each.message_id for each in (first, *later.values())}
+    context.change(
+        pending=tuple(each for at, each in enumerate(conversation.pending) if at not in later),
+        said={id_: said for id_, said in conversation.said.items() if id_ not in moved},
+    )
+    context.say("That is a new request, so the one above stays as it is.")
+    first = first.but(key=key, conversation=conversation.id, new_notes=notes or first.text)
+    context.do(Forward(message=first.but(place=conversation.place)))
+    for each in later.values():
+        context.do(Forward(message=each.but(key=f"{each.key}:new", conversation=_id_for(key))))
+
+
+def reply_too_late(context: Context, intent: Intent) -> None:
+    """With a model it may be a question or a new request. Its files change nothing here."""
     event = context.event
-    if isinstance(event, Message) and not event.edited:
+    words = tuple(step for step in intent.steps if isinstance(step, Reply))
+    if words and context.policy.has_model_for(context.conversation):
+        return queue_steps(context, Intent("reply", words))
+    typed = "\n".join(step.text for step in words)
+    return offer_follow_up(context, event if isinstance(event, Message) else None, typed)
+
+
+def offer_follow_up(context: Context, message: Message | None, typed: str) -> None:
+    if message and not message.edited:
         held = context.conversation.offer
         # In a thread they add up. In one chat each may be a request of its own.
-        earlier = held.text if held and event.place.threaded else ""
-        context.change(offer=event.but(text=joined(earlier, event.text), files=()))
-    context.tell(closed_notice(context.conversation))
+        earlier = held.text if held and message.place.threaded else ""
+        context.change(offer=message.but(text=joined(earlier, message.text), files=()))
+    card = closed_notice(context.conversation)
+    if message is None:
+        card = with_text(card.text, [typed]).but(buttons=card.buttons)
+    context.tell(card)
 
 
 def follow_up(context: Context, intent: Intent) -> None:

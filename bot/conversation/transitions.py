@@ -3,11 +3,22 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bot.cards.notices import stale_version, where_it_stands
-from bot.conversation import approving, attention, drafting, second_approval, sending, starting
+from bot.cards.notices import stale_version, still_reading, where_it_stands
+from bot.cards.wording import nothing_sent
+from bot.conversation import (
+    approving,
+    attention,
+    drafting,
+    holding,
+    results,
+    second_approval,
+    sending,
+    starting,
+)
 from bot.conversation.context import Context
-from bot.conversation.intents import REPORTS, VERSION_BOUND, Intent, Trigger
-from bot.domain.state import Phase
+from bot.conversation.intents import NOT_WHILE_READING, REPORTS, VERSION_BOUND, Intent, Trigger
+from bot.conversation.queue import read_next
+from bot.domain.state import GONE_OUT, Phase
 
 
 class Move(NamedTuple):
@@ -20,6 +31,7 @@ class Move(NamedTuple):
 SHOWN: tuple[Phase, ...] = ("review", "second_approval")
 WAITS_FOR_A_PERSON: tuple[Phase, ...] = ("asking", "stalled", *SHOWN, "undelivered")
 CHANGEABLE: tuple[Phase, ...] = (*WAITS_FOR_A_PERSON, "waiting")
+AT_REST: tuple[Phase, ...] = ("asking", *SHOWN, "waiting", "undelivered")
 BUSY: tuple[Phase, ...] = ("working", "waiting", "sending")
 STARTED: tuple[Phase, ...] = ("working", "stalled")  # stalled where the daily budget is spent
 RELEASED: tuple[Phase, ...] = ("review", "waiting", "sending", "undelivered", "finished")
@@ -28,13 +40,19 @@ MOVES = (
     Move(("add",), ("offering",), starting.add_to_other, ("discarded",)),
     Move(("new",), ("offering", "finished"), starting.start_held, (*STARTED, "refused")),
     Move(("step",), (*CHANGEABLE, "refused"), drafting.take_steps, STARTED),
-    Move(("step",), ("working",), drafting.queue_steps),
-    Move(("step",), ("sending", "finished"), starting.hold_for_follow_up),
+    Move(("step", "reply"), ("working",), drafting.queue_steps),
+    Move(("step", "reply"), GONE_OUT, starting.reply_too_late),
+    Move(("reply",), ("stalled", "refused"), drafting.take_steps, STARTED),
+    Move(("reply",), AT_REST, drafting.queue_steps, ("stalled",)),
+    Move(("edit",), (*SHOWN, "waiting", "undelivered"), drafting.take_steps, STARTED),
     Move(("pick",), SHOWN, drafting.take_steps, STARTED),
     Move(("recipients",), SHOWN, drafting.choose_recipients, STARTED),
     Move(("answer",), ("asking",), drafting.answer, STARTED),
     Move(("retry", "own_words"), ("stalled",), drafting.retry, STARTED),
-    Move(("drafted",), ("working",), drafting.receive, ("asking", "review", "stalled", "refused")),
+    Move(("drafted",), ("working",), results.receive, ("asking", "review", "stalled", "refused")),
+    Move(("read",), AT_REST, results.receive, ("asking", "review", *STARTED)),
+    Move(("read",), GONE_OUT, results.receive),
+    Move(("back",), WAITS_FOR_A_PERSON, drafting.undo_change, ("review",)),
     Move(("restore",), (*CHANGEABLE, "discarded"), drafting.restore, ("review",)),
     Move(("discard",), (*CHANGEABLE, "offering", "working"), drafting.discard, ("discarded",)),
     Move(("show",), (*WAITS_FOR_A_PERSON, "offering"), attention.show_again),
@@ -45,7 +63,9 @@ MOVES = (
     Move(("return",), ("second_approval",), second_approval.return_to_author, ("review",)),
     Move(("approve",), SHOWN, approving.approve, ("second_approval", *RELEASED)),
     Move(("countersign",), ("second_approval",), approving.countersign, RELEASED),
-    Move(("undo",), ("waiting",), approving.undo, ("review",)),
+    Move(("undo", "back"), ("waiting",), approving.undo, ("review",)),
+    Move(("ask_second", "withdraw"), ("waiting",), approving.stop_first, ("review",)),
+    Move(("test",), ("waiting",), approving.test_during_wait, ("review",)),
     Move(("due",), ("waiting",), approving.fall_due, ("sending", "undelivered", "review")),
     Move(("delivered",), ("sending",), sending.record_delivery, ("finished", "undelivered")),
     Move(("resend",), ("undelivered",), approving.resend, ("sending", "review")),
@@ -63,15 +83,29 @@ TABLE = {
 
 
 def follow(context: Context, intent: Intent) -> None:
+    _move(context, intent)
+    while context.then:
+        _move(context, context.then.pop(0))
+    read_next(context)
+
+
+def _move(context: Context, intent: Intent) -> None:
     """A person whose action does not apply is told why. A report that does not is dropped."""
-    conversation = context.conversation
-    move = TABLE.get((conversation.phase, intent.trigger))
-    if intent.trigger in VERSION_BOUND and intent.version not in (None, conversation.version):
-        context.tell(stale_version(conversation))
+    conversation, trigger = context.conversation, intent.trigger
+    move = TABLE.get((conversation.phase, trigger))
+    stops_send = conversation.phase == "waiting" and trigger == "back"
+    # An approval also waits for a reply that is next in line. A command goes before it.
+    is_reading = conversation.reading or (conversation.pending and trigger in VERSION_BOUND)
+    if trigger in VERSION_BOUND and intent.version not in (None, conversation.version):
+        context.refuse(stale_version(conversation))
+    elif trigger in ("undo", "back") and holding.drops_click(context):
+        context.tell(f"Stopped. {nothing_sent(conversation)}.")
+    elif move and is_reading and trigger in NOT_WHILE_READING and not stops_send:
+        context.refuse(still_reading(conversation))
     elif move:
         move.handle(context, intent)
-    elif intent.trigger not in REPORTS:
-        context.tell(where_it_stands(conversation))
+    elif trigger not in REPORTS:
+        context.refuse(where_it_stands(conversation))
 
 
 def diagram() -> str:

@@ -13,7 +13,7 @@ from pipeline.author import Author
 from pipeline.frozen import Frozen
 from pipeline.request import Contact
 from pipeline.steps import Step
-from pipeline.work import Work
+from pipeline.work import History, Work
 
 
 class Show(Frozen):
@@ -40,6 +40,7 @@ class Advance(Frozen):
     work: Work | None
     step: Step
     author: Author
+    history: History = History()
     own_words: bool = False
     asker: Person
     place: Place

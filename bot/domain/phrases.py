@@ -33,7 +33,20 @@ def command_in(text: str) -> Phrase | None:
 
 
 def reply_in(text: str) -> Phrase | None:
-    return _match(_DATA["replies"], text)
+    return _match(_DATA["replies"], text) or loose_reply_in(text)
+
+
+def loose_reply_in(text: str) -> Phrase | None:
+    return _match(_DATA["loose_replies"], text)
+
+
+def means_stop(text: str) -> bool:
+    phrase = reply_in(text)
+    return phrase is not None and phrase.name in ("undo", "back")
+
+
+def courtesy_in(text: str) -> Phrase | None:
+    return _match(_DATA["courtesies"], text)
 
 
 def choice_in(text: str) -> Phrase | None:
@@ -52,10 +65,14 @@ def is_assent(text: str, readers: Iterable[str] = ()) -> bool:
     return all(word in _ASSENT for word in re.findall(r":\S+:|\+1\b|\w[\w']*", text))
 
 
+def may_answer(text: str) -> bool:
+    return text.strip().rstrip(".!").casefold() in _DATA["answers"]
+
+
 def reads_as_answer(text: str, asked: str) -> bool:
     """Such as "cancel", where the question was "cancel or postpone?"."""
     word = text.strip().rstrip(".!").casefold()
-    return word in _DATA["answers"] or (word.isalpha() and word in re.split(r"\W+", asked.lower()))
+    return may_answer(text) or (word.isalpha() and word in re.split(r"\W+", asked.lower()))
 
 
 def day_word(text: str) -> str:

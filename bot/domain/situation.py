@@ -22,7 +22,11 @@ class Policy(Frozen):
     approval: Approval = Approval()
     lists: tuple[SharedAddress, ...] = ()
     senders: tuple[SharedAddress, ...] = ()
+    style: str = ""  # a digest of the house style
     model: str = ""  # its label; empty for none
+
+    def has_model_for(self, conversation: Conversation) -> bool:
+        return bool(self.model) and not (conversation.work and conversation.work.request.own_words)
 
 
 class Situation(Frozen):

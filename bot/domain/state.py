@@ -7,10 +7,11 @@ from pydantic import AwareDatetime
 
 from adapters.events import Message, Person, Place
 from adapters.outgoing import Delivery
+from bot.domain.pending import Pending, PendingCheck, PendingReply, Setup
 from pipeline.author import Voice
 from pipeline.frozen import Frozen
 from pipeline.request import Contact, Request
-from pipeline.steps import SetNotes, Step
+from pipeline.steps import SetNotes
 from pipeline.work import Checked, Work
 
 Phase = Literal[
@@ -29,6 +30,7 @@ Phase = Literal[
     "refused",
 ]
 CLOSED: frozenset[Phase] = frozenset({"finished", "discarded", "refused"})
+GONE_OUT: tuple[Phase, ...] = ("sending", "finished")
 Outcome = Literal["", "blocked", "handed_back", "sent", "partly_sent", "not_sent", "unknown"]
 
 
@@ -73,13 +75,16 @@ class Conversation(Frozen):
 
     work: Work | None = None
     versions: tuple[Work, ...] = ()  # only ever appended to; draft 1 first
-    pending: tuple[Step, ...] = ()  # the first is running, or has stalled
+    setups: dict[int, Setup] = {}  # what each draft is known to follow, by number; 0 for the notes
+    pending: tuple[Pending, ...] = ()  # the first is running, or has stalled
     remarks: tuple[str, ...] = ()  # what the live card has to explain
 
     # Each job, timer and attempt takes the next serial. A result that names another is stale.
     serial: int = 0
     awaited: int = 0
+    reading: int = 0  # the job that reads a reply or checks the draft, while the phase stays
     card_id: str = ""  # the card that is live
+    reading_card_id: str = ""  # the placeholder for that job's result
 
     approvals: tuple[Approval, ...] = ()
     terms: str = ""  # what the author's card said that approving would do
@@ -102,6 +107,15 @@ class Conversation(Frozen):
     @property
     def checked(self) -> Checked:
         return checked_of(self.versions[-1])
+
+    @property
+    def is_checking(self) -> bool:
+        return any(isinstance(each, PendingCheck) for each in self.pending)
+
+    @property
+    def pending_steps(self) -> list[Pending]:
+        groups = (each.steps if isinstance(each, PendingReply) else [each] for each in self.pending)
+        return [step for group in groups for step in group]
 
     @property
     def outcome(self) -> Outcome:

@@ -42,6 +42,7 @@ class Drafting:
                     task.work,
                     task.step,
                     task.author,
+                    history=task.history,
                     own_words=task.own_words,
                     find_contacts=partial(self._contacts, task),
                     on_stage=partial(self._announce_stage, task.place),

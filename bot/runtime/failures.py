@@ -11,7 +11,7 @@ from bot.cards.live import live_card
 from bot.domain.effects import Effect, Ephemeral, Show
 from bot.domain.events import Delivered, Event, Report
 from bot.domain.situation import Decision, Situation
-from bot.domain.state import Conversation, Phase, Profile
+from bot.domain.state import GONE_OUT, Conversation, Phase, Profile
 from bot.runtime import situations
 from bot.runtime.services import Services
 from bot.store import codec, conversations, inbox, posts
@@ -74,9 +74,16 @@ def drop(connection: sa.Connection, entry: Entry) -> Entry | None:
 
 
 def _halted(conversation: Conversation, event: Event | None, cause: str) -> Conversation | None:
-    awaited = event is None or (isinstance(event, Report) and event.serial == conversation.awaited)
+    awaited = event is None or _answers(event, conversation.awaited)
     serial = conversation.serial + 1
     stopped = conversation.but(serial=serial, awaited=serial, due_at=None)
+    if conversation.reading and (event is None or _answers(event, conversation.reading)):
+        unread = conversation.but(reading=0, reading_card_id="")
+        if conversation.phase in GONE_OUT:
+            return unread.but(pending=())
+        stopped = unread.but(serial=serial, awaited=serial, due_at=None, second_card_id="")
+        card_id = conversation.reading_card_id or conversation.card_id
+        return stopped.but(phase="stalled", approvals=(), remarks=(cause,), card_id=card_id)
     if conversation.phase in UNSENT:
         remarks = (f"{cause} Nothing was sent.",)
         return stopped.but(phase="review", approvals=(), second_card_id="", remarks=remarks)
@@ -86,6 +93,10 @@ def _halted(conversation: Conversation, event: Event | None, cause: str) -> Conv
         remarks = (f"{cause} Delivery: {event.delivery.status.replace('_', ' ')}.",)
         return stopped.but(phase="finished", delivery=event.delivery, remarks=remarks)
     return None
+
+
+def _answers(event: Event, serial: int) -> bool:
+    return isinstance(event, Report) and event.serial == serial
 
 
 def _show(halted: Conversation, situation: Situation | None) -> Show:

@@ -10,6 +10,7 @@ from pipeline.errors import UserError
 from pipeline.flow.drafting import asking, gate_and_draft
 from pipeline.flow.editing import confirm, edit, remove_sentence
 from pipeline.flow.revising import pick_variant, polish, revise_draft, unchanged
+from pipeline.flow.updating import update
 from pipeline.gate.answers import Progress, apply_answers, apply_reply, draft_without
 from pipeline.job import Job
 from pipeline.notes import read_reply, read_request
@@ -58,6 +59,8 @@ async def take_step(job: Job, work: Work | None, step: steps.Step, author: Autho
             return await polish(job, work, _shown(work))
         case steps.PickVariant():
             return await pick_variant(job, work, _shown(work), step.index)
+        case steps.Recheck():
+            return await update(job, work, _shown(work), step.former_bcc)
         case _:
             assert_never(step)
 

@@ -30,7 +30,7 @@ async def test_without_a_model_the_card_says_so_and_names_what_it_cannot_do(chat
     )
     assert "own words" in words(chat.last(notes))
     card = await chat.reply(notes, "make it sound like a pirate")
-    assert "model" in words(card) and "Draft 1" in words(card) and offers(card, "Approve")
+    assert "model" in words(card) and "Draft 1" in words(chat.with_button(notes, "Approve"))
 
 
 async def test_a_partial_answer_leaves_the_rest_open_and_not_sure_answers_nothing(chat):

@@ -37,14 +37,34 @@ async def test_undo_racing_the_timer_ends_in_a_true_status(workspace, after):
     assert stopped or not stored_in_time
 
 
-@pytest.mark.parametrize("reply", ["thanks", "change 900 to 950"])
-async def test_any_reply_during_the_wait_needs_a_fresh_approval(workspace, reply):
+async def test_a_change_during_the_wait_needs_a_fresh_approval(workspace):
     await workspace.start(DRAFTGATE_UNDO_SECONDS="600")
     notes = await workspace.say(NOTES)
     await workspace.approve(notes)
-    card = await workspace.reply(notes, reply)
+    card = await workspace.reply(notes, "change 900 to 950")
     assert offers(card, "Approve") and "fresh approval" in words(card)
     assert not workspace.mails
+
+
+async def test_a_reply_that_changes_nothing_lets_the_send_go_on(workspace):
+    await workspace.start(DRAFTGATE_UNDO_SECONDS="3")
+    notes = await workspace.say(NOTES)
+    await workspace.approve(notes)
+    assert "You're welcome" in words(await workspace.reply(notes, "thanks"))
+    await workspace.reply(notes, "drafts")
+    await workspace.settle(timers=True)
+    assert len(workspace.mails) == 1
+
+
+async def test_a_footer_added_at_a_restart_is_shown_before_an_open_draft_goes(workspace):
+    await workspace.start()
+    notes = await workspace.say(NOTES)
+    await workspace.restart(style='footer = "Example Ltd, Leeds"')
+    assert "Example Ltd, Leeds" in words(await workspace.approve(notes))
+    assert not workspace.mails
+    await workspace.approve(notes)
+    [mail] = workspace.mails
+    assert "Example Ltd, Leeds" in mail.text
 
 
 async def test_a_send_scheduled_past_a_clock_change_keeps_its_local_time(workspace):

@@ -9,7 +9,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from adapters.cards import Fields, Letter
 from adapters.events import Person, Place
 from bot.domain.effects import Ephemeral, Show
-from bot.domain.state import checked_of
+from bot.domain.state import GONE_OUT, checked_of
+from pipeline.steps import Reply
 from tests.bot.conversation.world import MIRA, NOTES, OSKAR, World, buttons_of
 
 SECRET, BCC, MENTIONED = "7351", "audit@example.com", "bystander@example.com"
@@ -20,20 +21,29 @@ REPLIES = [
     *("change 900 to 950", "add the chairs are blue", "add the room is TBD", "Juniper"),
     *("cc ines@example.com", "yes, send it", "approve", "send tomorrow 9am", "restore draft 1"),
     *("ask Oskar to approve", "send me a test", "retry", "help", "not sure"),
+    *("undo", "wait", "thanks", "drafts"),
+]
+READINGS = [
+    *({}, {}, {}, {"answer": "It reads well."}, {"unchanged": "Nothing changed."}),
+    {"answer": f"I left out {SECRET}, and {BCC} gets a copy.", "private": True},
+    *({"command": name} for name in ("undo", "discard", "test", "approve")),
+    {"command": "restore", "argument": "1"},
+    {"command": "ask_second", "argument": "Oskar"},
 ]
 
 
 class Promises(RuleBasedStateMachine):
-    @initialize(shared=st.booleans(), undo=st.sampled_from([0, 10]))
-    def start(self, shared, undo):
+    @initialize(shared=st.booleans(), undo=st.sampled_from([0, 10]), model=st.booleans())
+    def start(self, shared, undo, model):
         place = Place(thread="slack:here:1", audience="shared" if shared else "private")
-        self.world = World(place, undo_seconds=undo)
+        self.world = World(place, undo_seconds=undo, model="a model" * model)
         self.notes = self.world.draft(FIRST)
         self.id = self.world.conversation.id
         self.typed = FIRST
         self.approved = []  # the cards on which the author clicked Approve
         self.versions = ()
         self.outcomes = []
+        self.sent = 0
 
     @property
     def conversation(self):
@@ -41,10 +51,14 @@ class Promises(RuleBasedStateMachine):
 
     @rule(text=st.sampled_from(REPLIES), by=st.sampled_from([MIRA, MIRA, OSKAR]))
     def reply(self, text, by):
-        was_waiting = self.conversation.phase == "waiting"
         self.typed += f"\n{text}" * (by == MIRA)
         self.world.say(text, by=by, addressed=False)
-        assert not (was_waiting and by == MIRA and self.conversation.phase == "waiting")
+        if by == MIRA and text == "undo":
+            assert self.conversation.phase != "waiting"
+
+    @rule(signature=st.sampled_from(["Mira", "Mira V."]))
+    def change_the_signature(self, signature):
+        self.world.say(f"set my signature to {signature}", addressed=False)
 
     @rule(chairs=st.sampled_from(["14", "40"]))
     def edit_the_notes(self, chairs):
@@ -69,9 +83,20 @@ class Promises(RuleBasedStateMachine):
         last=st.booleans(),
         model_fails=st.sampled_from([False, False, False, True]),
         status=st.sampled_from(["sent", "partly_sent", "not_sent", "unknown"]),
+        reading=st.sampled_from(READINGS),
     )
-    def finish_a_job(self, last, model_fails, status):
-        self.world.finish_job(-last, model_fails=model_fails, status=status)
+    def finish_a_job(self, last, model_fails, status, reading):
+        before, (_, job) = self.conversation, self.world.jobs[-last]
+        self.world.finish_job(-last, model_fails=model_fails, status=status, **reading)
+        after = self.conversation
+        if job.serial == before.reading:
+            if before.phase in GONE_OUT:
+                assert (after.phase, after.versions) == (before.phase, before.versions)
+            elif model_fails:
+                assert after.phase == "stalled" and not after.approvals
+            elif "answer" in reading and isinstance(job.step, Reply):
+                assert (after.phase, after.versions) == (before.phase, before.versions)
+                assert after.approvals == before.approvals
         self.outcomes.append(status)
 
     @rule(seconds=st.sampled_from([1, 11, 11, 5000, 90_000]))
@@ -109,6 +134,21 @@ class Promises(RuleBasedStateMachine):
             assert {approval.person.id for approval in send.approvals} >= {MIRA.id}
 
     @invariant()
+    def nothing_goes_out_with_a_reply_unread_or_an_old_signature(self):
+        for send in self.world.sends[self.sent :]:
+            assert not self.conversation.pending
+            assert send.outgoing.body.endswith(self.world.profiles[MIRA.id].signature or MIRA.name)
+        self.sent = len(self.world.sends)
+
+    @invariant()
+    def only_a_running_job_has_a_placeholder(self):
+        conversation = self.conversation
+        busy = {id_ for id_, card in self.world.cards.items() if card.kind == "status"}
+        assert busy <= {conversation.card_id, conversation.reading_card_id}
+        live = [id_ for id_, card in self.world.cards.items() if card.kind == "draft"]
+        assert set(live) <= {conversation.card_id, conversation.second_card_id}
+
+    @invariant()
     def nobody_gets_it_twice_and_the_status_is_the_transports(self):
         conversation = self.conversation
         assert len(set(conversation.reached)) == len(conversation.reached)
@@ -124,6 +164,8 @@ class Promises(RuleBasedStateMachine):
         awaited = [job.serial for _, job in self.world.jobs] + [t.serial for t in self.world.timers]
         if conversation.phase in ("working", "waiting", "sending"):
             assert conversation.awaited in awaited
+        if conversation.pending and conversation.phase not in ("working", "stalled"):
+            assert conversation.reading in awaited[: len(self.world.jobs)]
         if conversation.phase == "asking":
             assert conversation.work.questions
 

@@ -8,10 +8,10 @@ from adapters.cards import Action
 from adapters.events import Place
 from adapters.outgoing import Delivery
 from bot.conversation.intents import COLLEAGUE, REPORTS, Trigger
-from bot.conversation.transitions import TABLE, diagram
+from bot.conversation.transitions import AT_REST, TABLE, diagram
 from bot.domain.effects import Ephemeral, Show
 from bot.domain.events import Delivered, Drafted, Due, Found, Idle, NotShown
-from bot.domain.state import Phase
+from bot.domain.state import GONE_OUT, Phase
 from pipeline.work import Turn
 from tests.bot.conversation.world import MIRA, NOTES, OSKAR, World
 
@@ -42,13 +42,17 @@ def world_in(phase):
 def fire(world, trigger):
     conversation = world.conversation
     if trigger not in REPORTS:
-        verb = {"step": "revise", "pick": "remove"}.get(trigger, trigger)
+        verb = {"step": "polish", "reply": "revise", "pick": "remove"}.get(trigger, trigger)
         terms = "now-two" if conversation.second else "now"
         argument = {"approve": terms, "resend": str(conversation.awaited)}.get(trigger, "1")
         version = conversation.awaited if trigger == "answer" else conversation.version
         action = Action(verb=verb, conversation=conversation.id, version=version, argument=argument)
-        values = {"text": "add it is blue"} if trigger == "step" else {"answer0": "Juniper"}
+        values = {"reply": {"text": "add it is blue"}, "edit": {"body": "It is blue."}}.get(
+            trigger, {"answer0": "Juniper"}
+        )
         return world.press(action, by=OSKAR if trigger in COLLEAGUE else MIRA, **values)
+    if trigger == "read":
+        return world.finish_job(-1) if conversation.reading else None
     kind, details = {
         "drafted": (Drafted, {"turn": Turn(status="failed", work=None, message="Down.")}),
         "found": (Found, {"query": "Oskar", "people": (OSKAR,)}),
@@ -61,9 +65,19 @@ def fire(world, trigger):
     return world.apply(kind(key=world.key(), at=world.now, **about, **details))
 
 
-@pytest.mark.parametrize(("phase", "trigger"), list(product(STORED_PHASES, get_args(Trigger))))
-def test_every_pair_keeps_to_the_table_and_answers_a_person(phase, trigger):
+@pytest.mark.parametrize(
+    ("phase", "reading", "trigger"),
+    [
+        *product(STORED_PHASES, [False], get_args(Trigger)),
+        *product([*AT_REST, *GONE_OUT], [True], get_args(Trigger)),
+    ],
+)
+def test_every_pair_keeps_to_the_table_and_answers_a_person(phase, reading, trigger):
     world = world_in(phase)
+    if reading:
+        world.policy = world.policy.but(model="a model")
+        world.say("add the chairs are oak")
+        assert world.conversation.reading and world.conversation.phase == phase
     already = len(world.effects)
     fire(world, trigger)
     effects, move = world.effects[already:], TABLE.get((phase, trigger))
@@ -72,7 +86,7 @@ def test_every_pair_keeps_to_the_table_and_answers_a_person(phase, trigger):
         assert all(isinstance(effect, Show | Ephemeral) for effect in effects)
         assert bool(effects) == (trigger not in REPORTS)
     elif trigger not in REPORTS:
-        assert effects
+        assert effects or len(world.conversation.pending) > 1
 
 
 def test_the_documented_diagram_is_the_table():

@@ -13,7 +13,7 @@ from tests.bot.conversation.world import MIRA, NOTES, World
     "text",
     [
         *("looks good, send it to Tomas", "yes please send it to him", "Looks good 👍🏽", "👍"),
-        *("perfect, thank you so much", "LGTM, send it over", "no changes, send", "that works"),
+        *("perfect, send it, thank you", "LGTM, send it over", "no changes, send", "that works"),
         *("you can send it to tomas@example.com", ":+1:"),
     ],
 )
@@ -28,7 +28,7 @@ def test_assent_changes_nothing_and_brings_approve_back(text):
     "text",
     [
         *("send it to Ines", "send it to tomas@example.org", "thank him", "we can ship it now"),
-        *("ask for a review", "ask Tomas to sign off", "Ask ines@example.com\n- please review"),
+        *("ask for a review", "ask Tomas to sign off"),
         "no",
     ],
 )

@@ -1,6 +1,7 @@
 """The pure conversation with the real pipeline around it, and a clock and queues in our hands."""
 
 import asyncio
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import count
@@ -15,6 +16,7 @@ from bot.domain.situation import Policy, Situation
 from bot.domain.state import Profile
 from pipeline.run import build_pipeline
 from pipeline.work import Turn
+from tests.fakes.reading import read_as
 
 MIRA = Person(
     id="slack:mira",
@@ -38,6 +40,7 @@ class World:
         self.conversations = {}
         self.cards = {}  # by id, as they now stand
         self.effects, self.jobs, self.timers = [], [], []
+        self.style = None
         self._keys = count()
 
     @property
@@ -94,7 +97,7 @@ class World:
         while self.jobs:
             self.finish_job(0, **outcome)
 
-    def finish_job(self, index, *, model_fails=False, status="sent"):
+    def finish_job(self, index, *, model_fails=False, status="sent", **reading):
         conversation, job = self.jobs.pop(index)
         report = {"key": self.key(), "at": self.now, "serial": job.serial}
         report |= {"owner": conversation.author.id, "conversation": conversation.id}
@@ -107,8 +110,24 @@ class World:
                 Drafted(**report, turn=Turn(status="failed", work=job.work, message="Down."))
             )
         else:
-            turn = asyncio.run(pipeline().advance(job.work, job.step, job.author))
-            self.apply(Drafted(**report, turn=turn.but(trace=())))
+            self.apply(
+                Drafted(**report, turn=read_as(job.work, job.step, **reading) or self._advance(job))
+            )
+
+    def _advance(self, job):
+        styled = replace(pipeline(), style=self.style or pipeline().style)
+        turn = asyncio.run(styled.advance(job.work, job.step, job.author, history=job.history))
+        return turn.but(trace=())
+
+    def reply(self, text, **reading):
+        """The author's reply, as a model would read it: see `read_as`."""
+        message = self.say(text)
+        self.finish_job(-1, **reading)
+        return message
+
+    def restyle(self, **rules):
+        self.style = pipeline().style.but(**rules)
+        self.policy = self.policy.but(style=str(rules), approval=self.style.approval)
 
     def apply(self, event):
         situation = self.situation(event)
