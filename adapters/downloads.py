@@ -7,8 +7,8 @@ from adapters.events import File
 
 async def read_within(response: aiohttp.ClientResponse, file: File, room: int) -> File:
     """A file that does not fit comes back empty, with a size that shows why."""
-    if (response.content_length or 0) > room:
-        return file.but(size=response.content_length)
+    if (size := response.content_length or 0) > room:
+        return file.but(size=size)
     content = bytearray()
     async for chunk in response.content.iter_any():
         content += chunk

@@ -15,4 +15,6 @@ class Frozen(BaseModel):
     )
 
     def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
+        """A validated copy. Models inside it are taken as they are, which keeps this cheap."""
+        kept = {name: self.__dict__[name] for name in self.model_fields_set}
+        return self.model_validate(kept | changes, by_name=True)

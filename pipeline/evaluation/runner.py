@@ -85,7 +85,7 @@ class Runner:
         seconds = round(time.perf_counter() - started, 3)
         checklist = structure(case, outcome, author, self.pipeline.style)
         outcome = outcome.but(
-            case=case.id, repeat=trial.repeat, seconds=seconds, checklist=checklist
+            case=case.id or "", repeat=trial.repeat, seconds=seconds, checklist=checklist
         )
         self.journal.keep(trial.key, outcome)
         return outcome

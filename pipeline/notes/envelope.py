@@ -116,7 +116,7 @@ def _addressed(
     ):
         return None
     field = "to" if not copy else "bcc" if copy["bcc"] else "cc"
-    return [person.but(field=field) for person in found.people], tail.end()
+    return [person.but(field=field) for person in found.people], tail.end()  # type: ignore[arg-type]
 
 
 def _scheduled(request: Request, clause: str, author: Author, listed: bool) -> Request | None:

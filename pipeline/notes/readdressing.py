@@ -45,7 +45,7 @@ def readdressed(book: Notebook, text: str) -> bool:
     ):
         return False
     field = (tail["field"] or "to").lower()
-    people = [p.but(field=field if field in ("cc", "bcc") else "to") for p in found.people]
+    people = [p.but(field=field if field in ("cc", "bcc") else "to") for p in found.people]  # type: ignore[arg-type]
     lacking = [p for p in request.recipients if p.field == "to" and not (p.address or p.chat)]
     completes = addressed and lacking and "instead" not in tail[0]
     current = [p for p in request.recipients if p.field == field]
