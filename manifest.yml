@@ -35,6 +35,8 @@ oauth_config:
       - groups:read
       - im:history
       - im:write
+      - mpim:history
+      - mpim:read
       - users:read
       - users:read.email
 settings:
@@ -48,5 +50,6 @@ settings:
       - message.channels
       - message.groups
       - message.im
+      - message.mpim
   org_deploy_enabled: false
   token_rotation_enabled: false

@@ -3,13 +3,18 @@
 Every id starts with its channel's name and a colon: `slack:`, `teams:`, `web:`, `terminal:`.
 """
 
-from typing import Literal
+import re
+from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, JsonValue
+from pydantic import AfterValidator, AwareDatetime, JsonValue
 
 from adapters.cards import Action
 from pipeline.frozen import Frozen
 from pipeline.request import Contact, Options, ThreadMessage
+
+# With one of these, "invoice\u202efdp.exe" shows as "invoiceexe.pdf".
+DIRECTION_MARKS = re.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+FileName = Annotated[str, AfterValidator(lambda name: DIRECTION_MARKS.sub("", name))]
 
 
 class Person(Frozen):
@@ -29,7 +34,7 @@ class Place(Frozen):
 
 
 class File(Frozen):
-    name: str
+    name: FileName
     media_type: str = ""
     size: int = 0
     content: bytes = b""
@@ -56,6 +61,8 @@ class Message(Incoming):
     files: tuple[File, ...] = ()
     mentions: tuple[Contact, ...] = ()
     thread: tuple[ThreadMessage, ...] = ()  # what was said before a mention in an existing thread
+    quoting: bool = False  # the person chose that thread, by quoting or forwarding it
+    unread: tuple[FileName, ...] = ()  # what came with it and could not be read: "a picture"
     options: Options = Options()
     conversation: str = ""  # set only by the bot, when it hands a message to another thread
     new_notes: str | None = None  # likewise, where a reply turned out to be a request of its own

@@ -2,14 +2,16 @@
 
 import asyncio
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from adapters.cards import Card, Text
 from adapters.events import ChatEvent, Message, Person, Place
 from adapters.slack.api import Api, Json, SlackError, listing
+from adapters.slack.content import forwarded_in, quoted_markup
 from adapters.slack.directory import Directory, is_shared_with_outsiders, name_of, person_from
 from adapters.slack.files import fetch_files
 from adapters.slack.ids import is_user, locate, native, neutral
-from adapters.slack.markup import markup_of, mentioned, plain, without_mention
+from adapters.slack.markup import escape, mentioned, plain, unread_in, unread_token, without_mention
 from adapters.slack.poster import Poster
 from pipeline.request import Contact, ThreadMessage
 
@@ -20,6 +22,14 @@ THREAD_UNREAD = (
     "I couldn't read the rest of that thread, so I'm working from this one message. "
     "To use a whole thread, invite me to its channel and ask again."
 )
+
+
+class Said(NamedTuple):
+    """A `ThreadMessage` that is still in markup."""
+
+    speaker: str
+    markup: str
+    link: str
 
 
 class Completer:
@@ -44,6 +54,8 @@ class Completer:
             fetch_files(self._api, raw.get("files", ())),
             self._thread(message),
         )
+        said = [*thread, *map(_forwarded, raw.get("forwarded", ()))]
+        unread = unread_in(markup + "".join(one.markup for one in said))
         return message.but(
             actor=actor,
             place=place,
@@ -51,7 +63,9 @@ class Completer:
             addressed=message.addressed or markup != raw["markup"],
             mentions=tuple(contacts.values()),
             files=files,
-            thread=(*thread, *map(_forwarded, raw.get("forwarded", ()))),
+            thread=await self._in_words(message.actor, said),
+            quoting=bool(raw.get("forwarded")),
+            unread=tuple(dict.fromkeys(unread)),
             raw={},
         )
 
@@ -80,30 +94,29 @@ class Completer:
         address = (user.get("profile") or {}).get("email") or ""
         return Contact(name=name_of(user), address=address, chat=neutral(slack_id))
 
-    async def _thread(self, message: Message) -> tuple[ThreadMessage, ...]:
+    async def _thread(self, message: Message) -> list[Said]:
         """Only ever the thread in which the person has just acted, so one that they can read."""
         identity = await self._directory.identity()
         channel, root = locate(message.place.thread)
-        said = [
-            (post, markup)
-            for post in await self._posts(message)
-            if post.get("user") != identity.user
-            and (markup := markup_of(post))
-            # Earlier notes for the bot are other requests, and may hold what those left out.
-            and (message.from_thread or identity.user not in mentioned(markup))
-        ]
-        said = [(post, without_mention(markup, identity.user)) for post, markup in said]
-        speakers = [f"<@{post['user']}>" for post, _ in said if post.get("user")]
-        markups = [*speakers, *(markup for _, markup in said)]
-        names = _names(await self._contacts(message.actor, markups))
         archive = f"{identity.url.rstrip('/')}/archives/{channel}"
+        said = []
+        for post in await self._posts(message):
+            markup = quoted_markup(post)
+            # Earlier notes for the bot are other requests, and may hold what those left out.
+            is_request = not message.from_thread and identity.user in mentioned(markup)
+            if post.get("user") != identity.user and not is_request:
+                link = f"{archive}/p{post['ts'].replace('.', '')}?thread_ts={root}&cid={channel}"
+                said.append(Said(_speaker(post), without_mention(markup, identity.user), link))
+                said += map(_forwarded, forwarded_in(post))
+        return said
+
+    async def _in_words(self, asker: Person, said: list[Said]) -> tuple[ThreadMessage, ...]:
+        markups = [*(one.speaker for one in said), *(one.markup for one in said)]
+        names = _names(await self._contacts(asker, markups))
         return tuple(
-            ThreadMessage(
-                speaker=names.get(post.get("user", "")) or post.get("username") or "An app",
-                text=plain(markup, names),
-                link=f"{archive}/p{post['ts'].replace('.', '')}?thread_ts={root}&cid={channel}",
-            )
-            for post, markup in said
+            ThreadMessage(speaker=plain(speaker, names).removeprefix("@"), text=text, link=link)
+            for speaker, markup, link in said
+            if (text := plain(markup, names))
         )
 
     async def _posts(self, message: Message) -> list[Json]:
@@ -129,12 +142,15 @@ class Completer:
         return [post for ts, post in posts.items() if float(ts) < float(before or 0)]
 
 
-def _forwarded(attachment: Json) -> ThreadMessage:
-    return ThreadMessage(
-        speaker=attachment.get("author_name") or "Someone",
-        text=plain(attachment.get("text") or "", {}),
-        link=attachment.get("from_url") or "",
-    )
+def _speaker(post: Json) -> str:
+    app = post.get("username") or (post.get("bot_profile") or {}).get("name")
+    return f"<@{post['user']}>" if post.get("user") and not app else escape(app or "An app")
+
+
+def _forwarded(attachment: Json) -> Said:
+    speaker = escape(attachment.get("author_name") or "Someone")
+    markup = quoted_markup(attachment) or unread_token("a forwarded message")
+    return Said(speaker, markup, attachment.get("from_url") or "")
 
 
 def _names(contacts: dict[str, Contact]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 
 from adapters.cards import Input
 from adapters.slack.api import Json
+from adapters.slack.mrkdwn import from_field
 from adapters.slack.text import size, split, text_object
 
 FIELD_CHARACTERS = 2400  # leaves room to type
@@ -44,7 +45,8 @@ def read_values(state: Json) -> dict[str, str]:
         name, number, gap = block_id.split("|") if "|" in block_id else (block_id, "1", "")
         typed = (element.get("selected_option") or element).get("value") or ""
         parts.setdefault(name, []).append((int(number), typed and typed + unquote(gap)))
-    return {name: "".join(text for _, text in sorted(found)) for name, found in parts.items()}
+    values = {name: "".join(text for _, text in sorted(found)) for name, found in parts.items()}
+    return {name: from_field(value) for name, value in values.items()}
 
 
 def _block(field: Input, block_id: str, label: str, element: Json) -> Json:

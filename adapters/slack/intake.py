@@ -8,9 +8,11 @@ from uuid import uuid4
 from adapters.cards import Action
 from adapters.events import Arrival, Click, Message, Person, Place
 from adapters.slack.api import Json
+from adapters.slack.content import forwarded_in, markup_of
 from adapters.slack.ids import neutral
 from adapters.slack.inputs import read_values
-from adapters.slack.markup import markup_of, mentioned, plain
+from adapters.slack.markup import mentioned, plain
+from adapters.slack.mrkdwn import from_mrkdwn
 
 TYPED_SUBTYPES = (None, "file_share", "thread_broadcast")
 FILE_FIELDS = ("id", "name", "mimetype", "size", "url_private", "url_private_download")
@@ -56,7 +58,7 @@ def read_message(envelope: Json, bot_user: str) -> Message | None:
         "bot": bot_user,
         "team": message.get("user_team"),
     }
-    raw["forwarded"] = [one for one in message.get("attachments") or () if one.get("is_share")]
+    raw["forwarded"] = forwarded_in(message)
     if addressed and not direct and root != ts:
         raw["thread_before"] = ts
     return Message(
@@ -74,7 +76,7 @@ def read_message(envelope: Json, bot_user: str) -> Message | None:
 
 
 def read_command(payload: Json) -> Message:
-    markup = payload.get("text") or ""
+    markup = from_mrkdwn(payload.get("text") or "")
     key = neutral("command", _digest(payload.get("trigger_id") or uuid4().hex, markup))
     return Message(
         key=key,

@@ -20,6 +20,8 @@ SCOPES = frozenset(
         "users:read.email",
     }
 )
+GROUP_DM_SCOPES = frozenset({"mpim:history", "mpim:read"})  # all else works without them
+REINSTALL = "Update the app from manifest.yml and reinstall it."
 
 
 async def probe(api: Api, settings: SlackSettings) -> str:
@@ -33,10 +35,9 @@ async def probe(api: Api, settings: SlackSettings) -> str:
         fix = "SLACK_API_URL and the network" if error.passing else setting
         raise UserError(f"{error}. Check {fix}.") from None
     granted = {name.lower(): value for name, value in reply.headers.items()}.get("x-oauth-scopes")
-    if granted and (missing := SCOPES - set(granted.replace(" ", "").split(","))):
-        raise UserError(
-            f"SLACK_BOT_TOKEN lacks {', '.join(sorted(missing))}. "
-            "Update the app from manifest.yml and reinstall it."
-        )
+    held = set(granted.replace(" ", "").split(",")) if granted else SCOPES | GROUP_DM_SCOPES
+    if missing := SCOPES - held:
+        raise UserError(f"SLACK_BOT_TOKEN lacks {', '.join(sorted(missing))}. {REINSTALL}")
     way = "Socket Mode" if app_token else "HTTP at /slack/events"
-    return f"signed in to {reply.get('team') or 'the workspace'}, over {way}"
+    lacks = "" if held >= GROUP_DM_SCOPES else f". It cannot hear group DMs yet. {REINSTALL}"
+    return f"signed in to {reply.get('team') or 'the workspace'}, over {way}{lacks}"

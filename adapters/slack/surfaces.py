@@ -17,11 +17,11 @@ from adapters.slack.blocks import (
 from adapters.slack.inputs import input_blocks
 from adapters.slack.markup import escape
 from adapters.slack.rich_text import batches, fused, rich, runs
-from adapters.slack.text import shorten, size, text_object
+from adapters.slack.text import byte_size, shorten, size, text_object
 
 MESSAGE_BLOCKS = 50
 MESSAGE_CHARACTERS = 9000  # undocumented: `msg_blocks_too_long` is reported from about 13,000
-FALLBACK_CHARACTERS = 3000
+FALLBACK_BYTES = 3900  # `chat.update` takes 4,000
 VIEW_BLOCKS = 100
 MODAL_LABEL = 24
 HEADER = 150
@@ -45,7 +45,7 @@ def paginate(blocks: list[Json], fallback: str) -> list[Json]:
     if len(blocks) > MESSAGE_BLOCKS:
         blocks = list(fused(blocks))
     pages = list(batches(with_action_ids(blocks), MESSAGE_CHARACTERS, MESSAGE_BLOCKS)) or [[]]
-    first = escape(shorten(fallback, FALLBACK_CHARACTERS)) or "draftgate"
+    first = escape(shorten(fallback, FALLBACK_BYTES, byte_size)) or "draftgate"
     return [
         {"text": first if number == 1 else f"Part {number} of {len(pages)}", "blocks": page}
         for number, page in enumerate(pages, 1)

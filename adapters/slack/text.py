@@ -1,7 +1,7 @@
 """Text cut to Slack's limits."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from adapters.slack.api import Json
 from adapters.slack.markup import escape
@@ -13,6 +13,10 @@ BREAKS = ("\n\n", "\n", ". ", " ")
 def size(text: str) -> int:
     """The most that Slack may count: escaped, and in UTF-16 units."""
     return len(escape(text).encode("utf-16-le", "surrogatepass")) // 2
+
+
+def byte_size(text: str) -> int:
+    return len(escape(text).encode(errors="replace"))
 
 
 def split(text: str, limit: int = BLOCK_CHARACTERS) -> Iterator[str]:
@@ -27,14 +31,16 @@ def split(text: str, limit: int = BLOCK_CHARACTERS) -> Iterator[str]:
         yield text
 
 
-def shorten(text: str, limit: int) -> str:
-    return text if size(text) <= limit else text[: _fitting(text, limit - 1)] + "…"
+def shorten(text: str, limit: int, measure: Callable[[str], int] = size) -> str:
+    if measure(text) <= limit:
+        return text
+    return text[: _fitting(text, limit - measure("…"), measure)] + "…"
 
 
 def text_object(text: str, limit: int = BLOCK_CHARACTERS) -> Json:
     return {"type": "plain_text", "text": escape(shorten(text, limit)) or " ", "emoji": False}
 
 
-def _fitting(text: str, limit: int) -> int:
+def _fitting(text: str, limit: int, measure: Callable[[str], int] = size) -> int:
     """How many characters fit."""
-    return bisect_right(range(1, limit + 1), limit, key=lambda end: size(text[:end]))
+    return bisect_right(range(1, limit + 1), limit, key=lambda end: measure(text[:end]))

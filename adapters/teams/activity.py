@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
 ChatKind = Literal["personal", "groupChat", "channel"]
@@ -48,10 +48,32 @@ class Conversation(Named):
     tenant_id: str = ""
 
 
+class Room(Named):
+    type: str = ""
+
+
 class ChannelData(Wire):
     tenant: Named = Named()
     team: Named = Named()
+    channel: Room = Room()
     event_type: str = ""
+
+
+def _sender(key: str, part: str) -> AliasChoices:
+    holders = ("messageSender", "originalMessageSender")
+    paths = (
+        AliasPath(holder, kind, part) for holder in holders for kind in ("user", "application")
+    )
+    return AliasChoices(key, *paths)
+
+
+class QuotedMessage(Wire):
+    """Teams has three shapes for it. A reply carries only a preview, and a forward all of it."""
+
+    sender_id: str | None = Field("", validation_alias=_sender("senderId", "id"))
+    sender_name: str | None = Field("", validation_alias=_sender("senderName", "displayName"))
+    preview: str = Field("", validation_alias=AliasChoices("preview", "messagePreview"))
+    whole: str = Field("", validation_alias="originalMessageContent")
 
 
 class Entity(Wire):
@@ -59,6 +81,7 @@ class Entity(Wire):
     text: str = ""
     mentioned: Account = Account()
     timezone: str = ""
+    quoted_reply: QuotedMessage | None = None
 
 
 class Attachment(Wire):
@@ -131,6 +154,7 @@ class ChosenMessage(Wire):
     body: Body = Body()
     author: Author = Field(Author(), alias="from")
     link_to_message: str = ""
+    attachments: tuple[Attachment, ...] = ()
 
 
 class MessageAction(Wire):

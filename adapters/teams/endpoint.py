@@ -11,11 +11,11 @@ from adapters.cards import Card, Text
 from adapters.events import Click
 from adapters.loopback import is_loopback
 from adapters.ports import ChannelError, Inbox, View
-from adapters.teams.activity import Activity, CardInvoke
+from adapters.teams.activity import Activity, CardAction, CardInvoke
 from adapters.teams.connector import Json
 from adapters.teams.incoming import Received
 from adapters.teams.posting import Poster
-from adapters.teams.render import ACTION_KEY, CARD_TYPE, ROLE_KEY, adaptive_cards
+from adapters.teams.render import ACTION_KEY, CARD_TYPE, ROLE_KEY, adaptive_cards, window
 from adapters.teams.routes import Route, Routes
 from adapters.teams.settings import TeamsSettings
 
@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 
 DIALOG_SECONDS = 3  # Teams gives up on a click after about five
 NO_PRIVATE_CHAT = "I cannot write to you privately. Add draftgate under Apps, then try again."
+UNKNOWN_BUTTON = "I do not know this button."
+TOO_LONG = "This is too long for a window, so it is in your personal chat with draftgate."
 WHERE_TO_LOOK = (
     "The draft will come in your personal chat with draftgate. "
     "If nothing does, add draftgate under Apps and try again."
@@ -56,7 +58,8 @@ class Endpoint:
             return web.Response()
         received = Received(activity, emulator=self._settings.emulator)
         if activity.type == "invoke":
-            return web.json_response(await self._invoke(received))
+            answer = await self._invoke(received)
+            return web.Response() if answer is None else web.json_response(answer)
         if isinstance(activity.value, dict) and ACTION_KEY in activity.value:
             await self._click(received, activity.value)  # from a client without Action.Execute
         elif activity.type == "message" or _is_edit(activity):
@@ -97,8 +100,10 @@ class Endpoint:
         if message.addressed or await self._view.follows(message.place.thread):
             await self._inbox.submit(message)
 
-    async def _invoke(self, received: Received) -> Json:
+    async def _invoke(self, received: Received) -> Json | None:
         activity = received.activity
+        if activity.name in ("task/fetch", "task/submit"):
+            return await self._window(received)
         if activity.name == "composeExtension/submitAction":
             return await self._message_action(received)
         if activity.name != "adaptiveCard/action":
@@ -109,12 +114,29 @@ class Endpoint:
             data = {}
         return await self._click(received, data)
 
+    async def _window(self, received: Received) -> Json | None:
+        """Only the person who clicked sees a dialog. An empty answer closes it."""
+        try:
+            data = CardAction.model_validate(received.activity.value).data
+            click = received.click(data)
+        except ValueError:
+            return _said(UNKNOWN_BUTTON)
+        if data.get(ROLE_KEY) != "opens":
+            await self._inbox.submit(click)
+            return None
+        await self._routes.remember(received.route)
+        dialog = await self._view.dialog(click.actor.id, click.action)
+        if shown := window(dialog):
+            return shown
+        posted = await self._post_dialog(click, received.route, dialog)
+        return _said(TOO_LONG if posted else NO_PRIVATE_CHAT)
+
     async def _click(self, received: Received, data: dict[str, Any]) -> Json:
         """The answer is never a card that the bot updates, so it cannot undo a later update."""
         try:
             click = received.click(data)
         except ValueError:
-            return _toast("I do not know this button.")
+            return _toast(UNKNOWN_BUTTON)
         if data.get(ROLE_KEY) == "opens":
             await self._routes.remember(received.route)
             return await self._open(click, received.route)
@@ -124,17 +146,21 @@ class Endpoint:
         return _toast("Received.")
 
     async def _open(self, click: Click, route: Route) -> Json:
-        """Action.Execute cannot open a window, and the card that it returns may be seen by all."""
+        """For a click that cannot open a window: on an older card, or from a client with none."""
         dialog = await self._view.dialog(click.actor.id, click.action)
-        task = asyncio.create_task(self._show_dialog(click.actor.id, route, dialog))
-        self.opening.add(task)
-        task.add_done_callback(self.opening.discard)
-        await asyncio.wait([task], timeout=DIALOG_SECONDS)
-        if task.done() and not task.result():
+        if not await self._post_dialog(click, route, dialog):
             # An emulator may have no personal chats, and it has only the one viewer.
             return _in_place(dialog) if self._settings.emulator else _toast(NO_PRIVATE_CHAT)
         here = route.kind == "personal"
         return _toast("Opened below." if here else "Opened in your personal chat with draftgate.")
+
+    async def _post_dialog(self, click: Click, route: Route, dialog: Card) -> bool:
+        """False only where it is known in time to have failed."""
+        task = asyncio.create_task(self._show_dialog(click.actor.id, route, dialog))
+        self.opening.add(task)
+        task.add_done_callback(self.opening.discard)
+        await asyncio.wait([task], timeout=DIALOG_SECONDS)
+        return not task.done() or task.result()
 
     async def _show_dialog(self, person: str, route: Route, dialog: Card) -> bool:
         try:
@@ -144,7 +170,7 @@ class Endpoint:
             return False
         return True
 
-    async def _message_action(self, received: Received) -> Json:
+    async def _message_action(self, received: Received) -> Json | None:
         try:
             message = received.message_action()
         except ValueError:
@@ -152,9 +178,7 @@ class Endpoint:
         await self._inbox.submit(message)
         if await self._routes.direct(message.actor.id):
             return {}
-        [note] = adaptive_cards(Card(kind="notice", blocks=(Text(text=WHERE_TO_LOOK),)))
-        card = {"contentType": CARD_TYPE, "content": note}
-        return {"task": {"type": "continue", "value": {"title": "draftgate", "card": card}}}
+        return window(Card(kind="notice", blocks=(Text(text=WHERE_TO_LOOK),)))
 
 
 def _is_edit(activity: Activity) -> bool:
@@ -175,6 +199,10 @@ def _receipt(click: Click) -> Card:
     """Closes a form, and keeps what was typed within reach in case it is turned down."""
     typed = tuple(Text(text=value, style="muted") for value in click.values.values() if value)
     return Card(kind="notice", blocks=(Text(text="You entered:" if typed else "Received."), *typed))
+
+
+def _said(text: str) -> Json:
+    return {"task": {"type": "message", "value": text}}
 
 
 def _toast(text: str) -> Json:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 from uuid import uuid4
@@ -9,10 +10,11 @@ from zoneinfo import ZoneInfo
 
 from adapters.cards import Action
 from adapters.events import Arrival, Click, Message, Person
-from adapters.teams.activity import Account, Activity, MessageAction
+from adapters.teams.activity import Account, Activity, MessageAction, QuotedMessage
 from adapters.teams.files import attached
-from adapters.teams.markup import read_html, read_text
+from adapters.teams.markup import read_html, read_quotes, read_text
 from adapters.teams.mentions import Mentions
+from adapters.teams.quotes import card_lines, is_cut_short, referenced, unread_cards
 from adapters.teams.render import ACTION_KEY, ROLE_KEY
 from adapters.teams.routes import PREFIX, Route
 from pipeline.request import ThreadMessage
@@ -52,13 +54,19 @@ class Received:
         activity = self.activity
         text = self._text()
         edited = activity.type == "messageUpdate"
+        quotes = self._others(read_quotes(self._html() or activity.text) or referenced(activity))
+        # A shared channel can take in whole teams of other companies, whom no roster lists.
+        shared = activity.channel_data.channel.type.lower() == "shared"
         return Message(
             key=f"{self._id}:{_digest(str(activity.timestamp), text)}" if edited else self._id,
             at=self._at(),
             actor=self.actor,
-            place=self.route.place,
+            place=self.route.place.but(audience="outsiders") if shared else self.route.place,
             message_id=self._id,
             text=text,
+            thread=_thread(quotes),
+            quoting=bool(quotes),
+            unread=(*_unread(quotes), *unread_cards(activity.attachments)),
             edited=edited,
             addressed=activity.kind == "personal" or self._mentions.of_the_bot,
             mentions=self._mentions.contacts(),
@@ -92,10 +100,17 @@ class Received:
         """Raises ValueError where the action was not used on a message."""
         action = MessageAction.model_validate(self.activity.value)
         chosen = action.message_payload
+        lines = [chosen.subject, read_text(chosen.body.content), *card_lines(chosen.attachments)]
         said = ThreadMessage(
             speaker=chosen.author.user.display_name or chosen.author.application.display_name,
-            text="\n".join(filter(None, [chosen.subject, read_text(chosen.body.content)])),
+            text="\n".join(filter(None, lines)),
             link=chosen.link_to_message,
+        )
+        quotes = self._others(read_quotes(chosen.body.content))
+        unread = (
+            f"{one.name or 'an attachment'}, in that message"
+            for one in chosen.attachments
+            if not card_lines([one])
         )
         notes = action.data.get(NOTES_FIELD) if isinstance(action.data, dict) else ""
         return Message(
@@ -107,18 +122,50 @@ class Received:
             text=str(notes or "").strip(),
             threadless=True,
             from_thread=True,
-            thread=(said,),
+            thread=(*_thread(quotes), said),
+            unread=(*_unread(quotes), *dict.fromkeys(unread)),
         )
 
     def _at(self) -> datetime:
         stamp = self.activity.timestamp or datetime.now(UTC)
         return stamp if stamp.tzinfo else stamp.replace(tzinfo=UTC)
 
+    def _html(self) -> str | None:
+        parts = (
+            one.content for one in self.activity.attachments if one.content_type == "text/html"
+        )
+        return next((part for part in parts if isinstance(part, str)), None)
+
     def _text(self) -> str:
-        for attachment in self.activity.attachments:
-            if attachment.content_type == "text/html" and isinstance(attachment.content, str):
-                return read_html(attachment.content, self._mentions.as_text)
+        if (markup := self._html()) is not None:
+            return read_html(markup, self._mentions.as_text)
         return read_text(self.activity.text, self._mentions.as_text)
+
+    def _others(self, quotes: Iterable[QuotedMessage]) -> list[QuotedMessage]:
+        """Quoting the bot's own card only points at it, and the card may hold left-out notes."""
+        bot = self.activity.recipient
+        return [one for one in quotes if not _is_from(one, bot)]
+
+
+def _is_from(quote: QuotedMessage, bot: Account) -> bool:
+    if quote.sender_id:
+        return quote.sender_id.removeprefix("28:") == bot.id.removeprefix("28:")
+    return bool(bot.name) and quote.sender_name == bot.name
+
+
+def _thread(quotes: list[QuotedMessage]) -> tuple[ThreadMessage, ...]:
+    return tuple(
+        ThreadMessage(speaker=quote.sender_name or "Someone", text=text)
+        for quote in quotes
+        if (text := quote.whole or quote.preview)
+    )
+
+
+def _unread(quotes: list[QuotedMessage]) -> Iterator[str]:
+    if any(not (quote.whole or quote.preview) for quote in quotes):
+        yield "a quoted message"
+    if any(map(is_cut_short, quotes)):
+        yield "the end of the quoted message, which Teams cuts off"
 
 
 def _timezone(activity: Activity) -> str | None:

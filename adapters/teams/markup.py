@@ -2,21 +2,31 @@
 
 import html
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from html.parser import HTMLParser
+from itertools import groupby
+
+from adapters.pasted import markdown_table, wrapped
+from adapters.teams.activity import QuotedMessage
 
 MentionText = Callable[[str, str], str]  # from a mention's label and its number, if it has one
 
 BLOCKS = {"p", "div", "ul", "ol", "li", "tr", "table", "pre", "blockquote", "hr", "codeblock"} | {
     f"h{level}" for level in range(1, 7)
 }
-HTML = re.compile(r"</(?:p|div|li|ul|ol|span|a|strong|b|em|i|table|blockquote)>|<br\s*/?>", re.I)
+HTML = re.compile(
+    r"</(?:p|div|li|ul|ol|span|a|strong|b|em|i|table|blockquote|pre|code|s|strike|del|emoji)>|<br\s*/?>",
+    re.I,
+)
 MENTION_OR_ENTITY = re.compile(r"<at(?: [^<>]*)?>([^<]*)</at>|&#?\w+;")
 OPENS_NOTHING = re.compile(r"""<(?!/?[a-z](?:[^<>"']|"[^<"]*"|'[^<']*')*+>|!--[^<>]*-->)""", re.I)
 CELL_BREAKS = ("p", "div", "br")  # a table's row stays on one line
 SPACE = " \t\r\n"
 MAX_DEPTH = 8
+CELL = "\ufdd0"  # opens a cell, until the whole table has been read
+CODE = ("pre", "codeblock")
+QUOTE_PLACEHOLDER = re.compile(r"<quoted [^<>]*/>|<attachment id=[^<>]*></attachment>")
 
 
 def at_name(label: str, number: str) -> str:
@@ -31,15 +41,45 @@ def read_text(text: str, mention: MentionText = at_name) -> str:
     def read(found: re.Match[str]) -> str:
         return html.unescape(found[0]) if found[1] is None else mention(html.unescape(found[1]), "")
 
-    return _tidy(MENTION_OR_ENTITY.sub(read, text))
+    return _tidy(MENTION_OR_ENTITY.sub(read, QUOTE_PLACEHOLDER.sub("", text)))
 
 
 def read_html(markup: str, mention: MentionText = at_name) -> str:
+    return _tidy("\n".join(_tables(_read(markup, mention).lines)))
+
+
+def read_quotes(markup: str) -> list[QuotedMessage]:
+    """The messages that it replies to or forwards, which are no part of its own text."""
+    quotes = []
+    for quote in _read(markup, at_name).quoted:
+        text = _tidy("\n".join(_tables(quote.lines)))
+        said = {"originalMessageContent" if quote.whole else "preview": text}
+        sender = {"senderId": quote.sender_id, "senderName": quote.sender_name}
+        quotes.append(QuotedMessage.model_validate(said | sender))
+    return quotes
+
+
+def _read(markup: str, mention: MentionText) -> "_Reader":
     reader = _Reader(mention)
     # The parser searches all the rest for the end of each tag or comment that is left open.
     reader.feed(OPENS_NOTHING.sub("&lt;", markup))
     reader.close()
-    return _tidy("\n".join(reader.lines))
+    return reader
+
+
+def _tables(lines: list[str]) -> Iterator[str]:
+    for is_table, run in groupby(lines, lambda line: CELL in line):
+        if not is_table:
+            yield from run
+            continue
+        rows = [line.split(CELL) for line in run]
+        margins = [row[0] for row in rows]
+        cells = [[cell.strip() for cell in row[1:]] for row in rows]
+        if len(rows) > 1 and max(map(len, cells)) > 1 and not any(margins):
+            yield from ("", *markdown_table(cells), "")
+        else:  # it only lays something out, such as a signature
+            for margin, row in zip(margins, cells, strict=True):
+                yield margin + " | ".join(filter(None, row))
 
 
 def _tidy(text: str) -> str:
@@ -55,19 +95,30 @@ class _Inline:
     rewrite: Callable[[str], str]
 
 
+@dataclass
+class _Quoted:
+    depth: int
+    whole: bool
+    sender_id: str = ""
+    sender_name: str = ""
+    lines: list[str] = field(default_factory=list)
+
+
 class _Reader(HTMLParser):
     def __init__(self, mention: MentionText) -> None:
         super().__init__()
         self.lines: list[str] = []
+        self.quoted: list[_Quoted] = []
         self._mention = mention
         self._words: list[str] = []
         self._inline: list[_Inline] = []
         self._lists: list[int | None] = []  # for a numbered list, its next number
         self._mark = ""
         self._quotes = 0
-        self._hidden_from = 0  # the depth of a quote that only previews the message replied to
+        self._quote: _Quoted | None = None
         self._preformatted = False
         self._in_cell = False
+        self._spanned = ""  # the further columns that the last cell took
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = {name: value or "" for name, value in attrs}
@@ -80,7 +131,9 @@ class _Reader(HTMLParser):
             self._end_line(keep_blank=not self._lists)
         elif tag in ("td", "th"):
             self._in_cell = True
-            self.handle_data(" | " if self._words else "")
+            span = given.get("colspan", "")
+            self._words.append(self._spanned + CELL)
+            self._spanned = CELL * (int(span) - 1) if re.fullmatch("[0-9]", span) else ""
         elif tag == "emoji" or given.get("itemtype", "").endswith("/Emoji"):
             self._words.append(given.get("alt", ""))
         elif "@" in tag or "://" in (self.get_starttag_text() or "")[:10]:
@@ -114,15 +167,26 @@ class _Reader(HTMLParser):
     def close(self) -> None:
         super().close()
         self._end_line()
+        self._fence(opens=False)
 
     def _rewriter(self, tag: str, given: dict[str, str]) -> Callable[[str], str] | None:
+        if self._quote and given.get("itemprop") == "mri":
+            self._quote.sender_id = given.get("itemid", "")
+            return self._name_sender
+        if tag == "code" and not self._preformatted:
+            return lambda words: wrapped(words, "`")
         if tag == "at" or given.get("itemtype", "").endswith("/Mention"):
-            return lambda label: self._mention(label, given.get("itemid", ""))
+            mention = at_name if self._quote else self._mention
+            return lambda label: mention(label, given.get("itemid", ""))
         if tag == "a":
             return lambda label: _link(label, given.get("href", ""))
-        if tag in ("s", "strike", "del"):
-            return lambda words: f"~~{words}~~"
+        if tag in ("s", "strike", "del") or "line-through" in given.get("style", ""):
+            return lambda words: wrapped(words, "~~")
         return None
+
+    def _name_sender(self, name: str) -> str:
+        self.quoted[-1].sender_name = name.strip()
+        return ""
 
     def _open_block(self, tag: str, given: dict[str, str]) -> None:
         if tag == "ul":
@@ -137,10 +201,14 @@ class _Reader(HTMLParser):
                 self._lists[-1] = number + 1
         elif tag == "blockquote":
             self._quotes += 1
-            if given.get("itemtype", "").endswith("/Reply") and not self._hidden_from:
-                self._hidden_from = self._quotes
-        elif tag == "pre":
-            self._preformatted = True
+            kind = given.get("itemtype", "").rpartition("/")[2]
+            if kind in ("Reply", "Forward") and not self._quote:
+                self._quote = _Quoted(self._quotes, whole=kind == "Forward")
+                self.quoted.append(self._quote)
+        elif tag == "tr":
+            self._spanned = ""
+        elif tag in CODE:
+            self._fence(opens=True)
 
     def _close_block(self, tag: str) -> None:
         if tag in ("ul", "ol") and self._lists:
@@ -148,25 +216,34 @@ class _Reader(HTMLParser):
         elif tag == "li":
             self._mark = ""
         elif tag == "blockquote" and self._quotes:
-            if self._quotes == self._hidden_from:
-                self._hidden_from = 0
+            if self._quote and self._quotes == self._quote.depth:
+                self._quote = None
             self._quotes -= 1
-        elif tag == "pre":
-            self._preformatted = False
+        elif tag in CODE:
+            self._fence(opens=False)
+
+    def _fence(self, *, opens: bool) -> None:
+        if opens != self._preformatted:
+            self._preformatted = opens
+            self._add("```")
 
     def _end_line(self, *, keep_blank: bool = False) -> None:
         line = "".join(self._words).rstrip("\r")
         self._words.clear()
         self._inline.clear()
-        if self._hidden_from or not (line or keep_blank):
+        if not (line or keep_blank):
             return
-        if self._lists or self._mark:
+        if (self._lists or self._mark) and not self._preformatted:
             if not line.strip():
                 return
             indent = "  " * min(max(len(self._lists) - 1, 0), MAX_DEPTH)
             line = indent + (self._mark or "  ") + line.strip()
             self._mark = ""
-        self.lines.append("> " * min(self._quotes, MAX_DEPTH) + line)
+        self._add(line)
+
+    def _add(self, line: str) -> None:
+        lines, outer = (self._quote.lines, self._quote.depth) if self._quote else (self.lines, 0)
+        lines.append("> " * min(self._quotes - outer, MAX_DEPTH) + line)
 
 
 def _link(label: str, target: str) -> str:

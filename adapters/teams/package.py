@@ -12,7 +12,7 @@ from adapters.teams.incoming import NOTES_FIELD
 from adapters.teams.settings import GUID
 from pipeline.errors import UserError
 
-MANIFEST_VERSION = "1.23"
+MANIFEST_VERSION = "1.25"  # the first that lets a bot into private and shared channels
 ICONS = {"color": "color.png", "outline": "outline.png"}
 MAX_ORGANISATION_CHARACTERS = 32
 SCOPES = ["personal", "team", "groupChat"]
@@ -56,6 +56,12 @@ def build_package(app_id: str, organisation: str, website: str) -> bytes:
     return archive.getvalue()
 
 
+def app_version(release: str) -> str:
+    """Teams takes three numbers that do not start with 0, and an update must be higher."""
+    major, minor, patch = [*re.findall(r"\d+", release), "0", "0"][:3]
+    return f"{int(major) + 1}.{minor}.{patch}"
+
+
 def manifest(app_id: str, organisation: str, website: str) -> dict[str, Any]:
     if not GUID.fullmatch(app_id):
         raise UserError("Give the bot's app id, a GUID, as --app-id or MICROSOFT_APP_ID.")
@@ -66,7 +72,7 @@ def manifest(app_id: str, organisation: str, website: str) -> dict[str, Any]:
     commands = [{"title": title, "description": words} for title, words in COMMANDS.items()]
     return {
         "manifestVersion": MANIFEST_VERSION,
-        "version": version("draftgate"),
+        "version": app_version(version("draftgate")),
         "id": app_id,
         "name": {"short": "draftgate", "full": "draftgate: checked drafts from notes"},
         "description": DESCRIPTION,
@@ -78,6 +84,7 @@ def manifest(app_id: str, organisation: str, website: str) -> dict[str, Any]:
         },
         "icons": ICONS,
         "accentColor": "#145D5F",
+        "supportsChannelFeatures": "tier1",
         "bots": [
             {
                 "botId": app_id,

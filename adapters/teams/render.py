@@ -1,7 +1,7 @@
 """A neutral card as Adaptive Cards 1.5, in as many messages as it needs."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, assert_never
+from typing import Any, Literal, assert_never
 
 from adapters import cards
 from adapters.cards import CHECK_MARKS, Button, Card
@@ -14,7 +14,9 @@ CARD_TYPE = "application/vnd.microsoft.card.adaptive"
 ACTION_KEY = "draftgate_action"
 ROLE_KEY = "draftgate_role"
 PART_BYTES = 60_000  # Teams takes about 100 KB, counted as UTF-16, and advises under 80 KB
+SMALL_WINDOW = 1200  # characters of JSON
 SHOWN_BUTTONS = 5  # Teams has room for six, the menu included
+OPENS_WINDOW = {"type": "task/fetch"}
 
 Role = Literal["click", "opens", "dialog"]
 
@@ -46,6 +48,26 @@ def approved_messages(subject: str, body: Document, author: str) -> list[Json]:
 def adaptive_cards(card: Card) -> list[Json]:
     body = [element for block in card.blocks for element in _block(block, card)]
     return _split(text(card.title, STRONG) + body, _actions(card))
+
+
+def window(card: Card) -> Json | None:
+    """A card as a Teams dialog, or None where it is too long for one."""
+    content, *more = adaptive_cards(card.but(title=""))
+    size = "large" if len(to_json(content)) > SMALL_WINDOW else "medium"
+    attachment = {"contentType": CARD_TYPE, "content": _submitting(content)}
+    task = {"title": card.title or "draftgate", "width": "medium", "height": size}
+    return None if more else {"task": {"type": "continue", "value": task | {"card": attachment}}}
+
+
+def _submitting(part: Any) -> Any:
+    """A dialog answers to Action.Submit, which every Action.Execute here has as its fallback."""
+    if isinstance(part, list):
+        return list(map(_submitting, part))
+    if not isinstance(part, dict):
+        return part
+    if part.get("type") == "Action.Execute":
+        return part["fallback"]
+    return {key: _submitting(value) for key, value in part.items() if key != "msteams"}
 
 
 def _messages(contents: list[Json], summary: str) -> list[Json]:
@@ -112,7 +134,7 @@ def _block(block: cards.Block, card: Card) -> list[Element]:
         case cards.CheckResults():
             return paragraphs(_check_results(block), "medium")
         case cards.Diff():
-            return box(paragraphs((words, DIFF_LOOKS[change]) for change, words in block.parts))
+            return box(paragraphs(_changes(block)))
         case cards.Item():
             return _item(block, card)
         case cards.Links():
@@ -130,6 +152,15 @@ def _check_results(block: cards.CheckResults) -> Iterator[Run]:
         mark = {"color": CHECK_COLOURS[check.state], "size": "small", **STRONG}
         yield ("" if passed else "\n") + f"{CHECK_MARKS[check.state]}\xa0", mark
         yield check.label + ("\u2003 " if passed else ""), MUTED
+
+
+def _changes(diff: cards.Diff) -> Iterator[Run]:
+    previous = "same"
+    for change, words in diff.parts:
+        if (previous, change) == ("removed", "added"):
+            yield " → ", {}  # or 600 changed to 500 would read as 600500
+        yield words, DIFF_LOOKS[change]
+        previous = change
 
 
 def _item(item: cards.Item, card: Card) -> list[Element]:
@@ -187,6 +218,8 @@ def _button(button: Button, card: Card) -> Element:
     role = _role(button, card)
     data = {ACTION_KEY: button.action.pack(), ROLE_KEY: role}
     common = {"title": button.label, "data": data, **BUTTON_STYLES[button.style]}
+    if role == "opens":  # only Action.Submit can open a window
+        return {"type": "Action.Submit", **common, "data": {**data, "msteams": OPENS_WINDOW}}
     if role == "dialog" and button not in card.buttons and _has_required_input(card):
         common["associatedInputs"] = "None"  # or the empty field would hold this button up too
     return {

@@ -6,6 +6,7 @@ from adapters.cards import Text
 from bot.domain.people import zone_of
 from bot.domain.state import Conversation, Outcome, Profile
 
+MOST_UNREAD = 5
 OUTCOMES: dict[Outcome, str] = {
     "blocked": "Held back",
     "handed_back": "Handed back, not sent",
@@ -39,7 +40,16 @@ def warning(text: str) -> Text:
 
 
 def remarks(conversation: Conversation) -> list[Text]:
-    return [warning(remark) for remark in dict.fromkeys(conversation.remarks)]
+    return [
+        warning(remark) for remark in dict.fromkeys(conversation.remarks + _unread(conversation))
+    ]
+
+
+def _unread(conversation: Conversation) -> tuple[str, ...]:
+    parts = list(dict.fromkeys(part for said in conversation.said.values() for part in said.unread))
+    if len(parts) > MOST_UNREAD:
+        parts[MOST_UNREAD:] = [f"{len(parts) - MOST_UNREAD} more"]
+    return (f"Not read: {'; '.join(parts)}. Type or paste what matters.",) if parts else ()
 
 
 def nothing_sent(conversation: Conversation) -> str:

@@ -37,7 +37,7 @@ def _id_for(key: str) -> str:
 
 def begin(context: Context, message: Message, text: str, then: tuple[Step, ...] = ()) -> None:
     """`text` is the message without a leading "new"."""
-    said = Said(text=message.text, at=message.at, is_notes=True)
+    said = Said(text=message.text, at=message.at, is_notes=True, unread=message.unread)
     context.change(said={**context.conversation.said, message.message_id: said}, offer=None)
     context.change(mentions=message.mentions, title=text.strip().partition("\n")[0])
     if message.text.strip() and not (text.strip() or message.files):  # just "new"

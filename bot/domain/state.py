@@ -57,6 +57,7 @@ class Said(Frozen):
     text: str
     at: AwareDatetime
     is_notes: bool = False
+    unread: tuple[str, ...] = ()  # what came with it and could not be read
 
 
 class Conversation(Frozen):

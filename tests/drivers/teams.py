@@ -21,7 +21,6 @@ class TeamsDriver(Driver):
         self.app = None
         self._fakes = None
         self._turns = []  # what was last written or clicked in: (when, (chat, first message))
-        self._dialogs = []
 
     async def start(self, environment):
         if self._fakes is None:
@@ -82,21 +81,19 @@ class TeamsDriver(Driver):
 
     async def _press(self, card, label, values, by):
         click = self.teams.click(card.payload, label, values, by=by)
-        opens = click["value"]["action"]["data"]["draftgate_role"] == "opens"
-        await self._send(click, self._thread_of(card.payload))
-        if not opens:
-            return None
-        dialog = self.teams.posts_in(self.teams.direct(by))[-1]
-        self._dialogs.append(dialog.id)
-        return shown(dialog)
+        thread = None if card.payload.id == "window" else self._thread_of(card.payload)
+        reply = await self._send(click, thread)
+        if reply.body and "task" in reply.body:
+            return shown(self.teams.window(reply, card.payload))
+        return None
 
     async def _send(self, activity, thread=None):
         if thread:
             self._turns.append((self.teams.next_id(), thread))
-        assert (await self.teams.send(activity)).status == 200
+        reply = await self.teams.send(activity)
+        assert reply.status == 200
+        return reply
 
     def _thread_of(self, post):
-        if post.id in self._dialogs:
-            return None
         earlier = (thread for at, thread in reversed(self._turns) if at < post.id)
         return next((thread for thread in earlier if thread[0] == post.conversation), None)

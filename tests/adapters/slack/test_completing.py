@@ -203,3 +203,30 @@ async def test_people_find_only_their_own_channels_and_guests_find_nothing(slack
     assert await found(bot, "#Board", OSKAR) == [f"slack:{BOARD}"]
     guest = await bot.channel.person(f"slack:{user_id(GUEST)}")
     assert not await bot.channel.find_contacts(guest, ANYWHERE, "Oskar")
+
+
+async def test_an_apps_message_is_read_from_its_attachments_and_blocks(slack, bot):
+    fields = [{"type": "mrkdwn", "text": "*Since* 09:14"}]
+    button = {"type": "button", "action_id": "a", "text": {"type": "plain_text", "text": "Mute"}}
+    message = {
+        **{"ts": "1.1", "bot_id": "B9", "bot_profile": {"name": "Monitor"}, "text": "Alert"},
+        "blocks": [{"type": "section", "fields": fields, "accessory": button}],
+        "attachments": [{"title": "Down", "fields": [{"title": "Failing", "value": "32%"}]}],
+        "files": [{"name": "graph.png"}],
+    }
+    shortcut = {"type": "message_action", "channel": {"id": GENERAL}, "message": message}
+    await slack.push(shortcut | {"user": {"id": "U0MIRA"}})
+    heard = await bot.last()
+    [said] = heard.thread
+    assert (said.speaker, said.text) == ("Monitor", "Since 09:14\nDown\nFailing: 32%")
+    assert "graph.png" in heard.unread[0]
+
+
+async def test_a_slash_command_has_no_marks_of_slacks_own(slack, bot):
+    await slack.command("ready :tada: at ~$900~ $850")
+    assert (await bot.last()).text == "ready 🎉 at ~~$900~~ $850"
+
+
+async def test_a_file_name_cannot_change_direction(slack, bot):
+    await slack.say("send this", files={"invoice\u202efdp.exe": b"MZ"})
+    assert (await bot.last()).files[0].name == "invoicefdp.exe"

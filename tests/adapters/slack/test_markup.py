@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adapters.slack.markup import escape, markup_of, plain, unescape
+from adapters.slack.content import markup_of, quoted_markup
+from adapters.slack.markup import escape, plain, unescape, unread_in
+from adapters.slack.mrkdwn import from_field, from_mrkdwn
 
 
 @pytest.mark.parametrize(
@@ -68,3 +70,92 @@ def test_blocks_are_preferred_and_keep_their_structure():
 def test_typed_text_comes_back_as_typed(text):
     assert unescape(escape(text)) == text
     assert plain(escape(text), {}) == text.strip()
+
+
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        ("ready :tada: :+1::skin-tone-2: :flag-de: :-1:", "ready 🎉 👍🏻 🇩🇪 👎"),
+        ("done:white_check_mark:", "done✅"),
+        ("~$900~ $850, *by Friday*", "~~$900~~ $850, by Friday"),
+        ("~see <https://a.example/~b|this>~", "~~see this (https://a.example/~b)~~"),
+        ("run ```a :x:\n• ~b~``` now", "run \n```\na :x:\n• ~b~\n```\n now"),
+    ],
+)
+def test_text_without_blocks_reads_like_its_blocks(typed, text):
+    assert plain(from_mrkdwn(typed), {}) == text
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "~5 to ~10, 10~20~30, ~/a or ~/b, ~~gone~~",
+        "10:30:45, 1:100:2, a:b:c and `:tada:`",
+        "2*3*4, *args, *.py or *.js, **bold**",
+        "-5 degrees, @kaiholm",
+        "```sh\nls\n```",
+    ],
+)
+def test_what_only_looks_like_a_mark_stays(typed):
+    assert plain(from_mrkdwn(typed), {}) == from_field(typed) == typed
+
+
+def test_a_field_keeps_its_markdown_and_gets_its_emoji_back():
+    assert from_field("*a* :tada: :param: ~b~") == "*a* 🎉 :param: ~~b~~"
+
+
+def rich(*parts):
+    return {"type": "rich_text", "elements": list(parts)}
+
+
+def raw(text):
+    return {"type": "raw_text", "text": text}
+
+
+TABLE = {
+    "type": "table",
+    "rows": [
+        [raw("Item"), raw("Change")],
+        [
+            rich(section({"type": "link", "url": "https://a.example", "text": "R&D | desk"})),
+            {"type": "raw_number", "value": -5},
+        ],
+        [None, raw("two\nlines")],
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"text": "prices", "attachments": [{"blocks": [TABLE]}, {"text": "ad"}]},
+        {"text": "prices", "blocks": [TABLE]},
+        {"blocks": [rich(section("prices")), TABLE]},
+    ],
+)
+def test_a_pasted_table_is_read_wherever_slack_puts_it(message):
+    assert plain(markup_of(message), {}).splitlines() == [
+        "prices",
+        "",
+        "| Item | Change |",
+        "|---|---|",
+        "| R&D \\| desk (https://a.example) | -5 |",
+        "|  | two lines |",
+    ]
+
+
+def test_code_handles_and_struck_words_keep_their_shape():
+    struck = {"type": "text", "text": "40 ", "style": {"strike": True}}
+    code = section("• a\n  ", {"type": "link", "url": "https://a.example"})
+    parts = section({"type": "usergroup", "usergroup_id": "S1"}, " ", struck, "14\n")
+    blocks = [rich(parts, code | {"type": "rich_text_preformatted"})]
+    markup = markup_of({"text": "<!subteam^S1|@ops>", "blocks": blocks})
+    assert plain(markup, {}) == "@ops ~~40~~ 14\n```\n• a\n  https://a.example\n```"
+
+
+def test_what_cannot_be_read_is_named_and_stays_out_of_the_text():
+    blocks = [rich(section("ok", {"type": "emoji", "name": "acme"})), {"type": "chart"}]
+    markup = quoted_markup({"blocks": blocks, "attachments": [{"image_url": "https://a.example"}]})
+    assert plain(markup, {}) == "ok"
+    emoji, chart, picture = unread_in(markup)
+    assert ("acme" in emoji, "chart" in chart, picture) == (True, True, "a picture")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from adapters.slack.probe import SCOPES
+from adapters.slack.probe import GROUP_DM_SCOPES, SCOPES
 from adapters.slack.settings import SlackSettings
 from pipeline.errors import UserError
 from tests.fakes.slack.server import MANIFEST, NEEDS
@@ -41,10 +41,14 @@ def test_the_settings_import_no_sdk():
 
 def test_the_manifest_asks_for_what_is_used_and_the_admin_page_explains_it():
     scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
-    assert scopes == SCOPES == set().union(*NEEDS.values(), {"app_mentions:read", "commands"})
+    assert scopes == SCOPES | GROUP_DM_SCOPES
+    assert scopes - GROUP_DM_SCOPES == set().union(
+        *NEEDS.values(), {"app_mentions:read", "commands"}
+    )
     assert "user" not in MANIFEST["oauth_config"]["scopes"]
     assert set(MANIFEST["settings"]["event_subscriptions"]["bot_events"]) == {
-        *("app_home_opened", "app_mention", "message.channels", "message.groups", "message.im")
+        *("app_home_opened", "app_mention", "message.channels", "message.groups", "message.im"),
+        "message.mpim",
     }
     assert MANIFEST["features"]["slash_commands"][0]["should_escape"]
     assert not [scope for scope in scopes if f"`{scope}`" not in ADMIN_PAGE.read_text()]
@@ -59,6 +63,8 @@ async def test_the_probe_names_the_setting_to_fix(slack, connect):
     for wrong in ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN"):
         with pytest.raises(UserError, match=wrong):
             await (await connect(**{wrong: "wrong"})).channel.probe()
+    slack.scopes.remove("mpim:history")
+    assert "cannot hear group DMs" in await (await connect()).channel.probe()
     slack.scopes.remove("files:read")
     with pytest.raises(UserError, match="lacks files:read"):
         await (await connect()).channel.probe()

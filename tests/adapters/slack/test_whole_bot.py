@@ -198,3 +198,26 @@ async def test_it_works_with_the_least_that_slack_could_send_and_answer(slack, s
     await app.idle()
     assert len(smtp.mails) == 1
     assert "Approve and send" not in card.buttons
+
+
+async def test_a_group_dm_is_answered_and_a_japanese_draft_replaces_its_placeholder(slack, start):
+    slack.add_channel("G0TRIO", "", ["U0MIRA", "U0OSKAR"], is_mpim=True)
+    app = await start()
+    lines = "".join(
+        f"\n- 倉庫{n}の在庫は{'十分にありますので' * 8}ご安心ください。" for n in range(20)
+    )
+    notes = slack.write(f"@draftgate {NOTES}{lines}", channel="G0TRIO")
+    await slack.push(notes.envelope)
+    await app.idle()
+    [card] = slack.replies(notes)
+    assert "倉庫19" in card.text
+    assert "Edit" in card.buttons
+
+
+async def test_the_card_says_what_was_not_read(slack, start):
+    app = await start()
+    notes = await slack.say(f"{NOTES} :acme-logo:")
+    await app.idle()
+    [card] = slack.replies(notes)
+    assert "Not read: the emoji “acme-logo”" in card.text
+    assert ":acme-logo:" not in card.text

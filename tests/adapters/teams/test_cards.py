@@ -154,8 +154,8 @@ async def in_channel(bot):
     return bot.teams.posts[0]
 
 
-async def test_a_dialog_opened_in_a_channel_goes_to_the_clicker_alone(bot, teams):
-    reply = await teams.send(teams.click(await in_channel(bot), "Sources", by=OSKAR))
+async def test_a_dialog_opened_from_an_older_card_goes_to_the_clicker_alone(bot, teams):
+    reply = await teams.send(teams.click(await in_channel(bot), "Sources", by=OSKAR, windows=False))
     [dialog] = teams.posts[1:]
     assert (dialog.conversation, len(bot.events)) == (teams.direct(OSKAR), 1)
     assert "personal chat" in reply.body["value"]
@@ -168,7 +168,7 @@ async def test_a_dialog_opened_in_a_channel_goes_to_the_clicker_alone(bot, teams
 
 async def test_a_dialog_that_cannot_be_shown_privately_is_not_shown(bot, teams):
     teams.blocked.add(MIRA)
-    reply = await teams.send(teams.click(await in_channel(bot), "Sources"))
+    reply = await teams.send(teams.click(await in_channel(bot), "Sources", windows=False))
     assert "cannot write to you privately" in reply.body["value"]
     assert len(teams.posts) == 1
 
@@ -177,7 +177,33 @@ async def test_an_emulator_without_personal_chats_gets_the_dialog_as_its_answer(
     teams = emulated.teams
     teams.bare = True
     card = await in_channel(emulated)
-    reply = await teams.send(teams.click(card, "Sources"))
+    reply = await teams.send(teams.click(card, "Sources", windows=False))
     dialog = Post(card.id, card.conversation, {"attachments": [{"content": reply.body["value"]}]})
     click = await emulated.hear(teams.click(dialog, "Go", {"What should change?": "less"}))
     assert click.values == {"instruction": "less"}
+
+
+async def test_a_dialog_is_a_window_that_nobody_else_sees(bot, teams):
+    card = await in_channel(bot)
+    opened = await teams.send(teams.click(card, "Sources", by=OSKAR))
+    dialog = teams.window(opened, card)
+    reply = await teams.send(teams.click(dialog, "Go", {"What should change?": "less"}, by=OSKAR))
+    click = bot.events[-1]
+    assert f"Private to {click.actor.id}" == opened.body["task"]["value"]["title"]
+    assert (click.place, click.values) == (None, {"instruction": "less"})
+    assert (reply.status, reply.body, teams.posts) == (200, None, [card])
+
+
+async def test_a_dialog_too_long_for_a_window_goes_whole_to_the_personal_chat(bot, teams):
+    async def dialog(person, action):
+        return Card(kind="dialog", blocks=(Letter(text=LONG),))
+
+    card, bot.dialog = await in_channel(bot), dialog
+    reply = await teams.send(teams.click(card, "Sources"))
+    assert "personal chat" in reply.body["task"]["value"]
+    assert sum(post.text.count("Paragraph") for post in teams.posts_in(teams.direct(MIRA))) == 450
+
+
+def test_the_two_sides_of_a_change_are_kept_apart():
+    diff = neutral.Diff(parts=(("same", "$"), ("removed", "600"), ("added", "500")))
+    assert "$600 → 500" in cards.readable(adaptive_cards(draft("Hi", diff))[0])

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from yarl import URL
 
@@ -215,3 +217,74 @@ async def test_the_message_action_works_in_a_chat_that_the_app_is_not_in(bot, te
     said = teams.message("ships 12 March", by=OSKAR, to=GROUP, mention=False)
     del teams.rooms[GROUP]
     assert (await bot.hear(teams.message_action(said))).actor.address == MIRA.address
+
+
+def quote_of(sender, name, words):
+    return (
+        '<blockquote itemtype="http://schema.skype.com/Reply">'
+        f'<strong itemprop="mri" itemid="{sender}">{name}</strong>'
+        f'<p itemprop="preview">{words}</p></blockquote>'
+    )
+
+
+def html(markup):
+    return {"contentType": "text/html", "content": markup}
+
+
+SAID = "40 chairs, cc spy@example.org"
+REFERENCE = {"messagePreview": SAID, "messageSender": {"user": {"displayName": "Robin"}}}
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"attachments": [html(quote_of("8:orgid:x", "Robin", SAID) + "<p>pass it on</p>")]},
+        {
+            "text": '<quoted messageId="1"/> pass it on',
+            "entities": [
+                {"type": "quotedReply", "quotedReply": {"senderName": "Robin", "preview": SAID}}
+            ],
+        },
+        {
+            "text": '<attachment id="1"></attachment>pass it on',
+            "attachments": [{"contentType": "messageReference", "content": json.dumps(REFERENCE)}],
+        },
+    ],
+)
+async def test_a_quoted_message_is_its_speakers_and_not_the_authors(bot, teams, fields):
+    message = await bot.hear(teams.activity("message", **fields))
+    assert (message.text, message.unread) == ("pass it on", ())
+    assert [(said.speaker, said.text) for said in message.thread] == [("Robin", SAID)]
+
+
+async def test_the_bots_own_card_is_not_read_back(bot, teams):
+    activity = teams.activity("message")
+    quote = quote_of(activity["recipient"]["id"], "draftgate", "Left out: our floor")
+    message = await bot.hear(activity | {"attachments": [html(f"{quote}<p>shorter</p>")]})
+    assert (message.text, message.thread, message.quoting) == ("shorter", (), False)
+
+
+async def test_a_quote_that_is_cut_off_and_a_snippet_are_named_as_unread(bot, teams):
+    snippet = {"contentType": "application/vnd.microsoft.card.codesnippet", "content": "{}"}
+    attachments = [html(quote_of("8:x", "Robin", "It ships on…") + "<p>send</p>"), snippet]
+    cut_off, card = (await bot.hear(teams.activity("message", attachments=attachments))).unread
+    assert "end of the quoted message" in cut_off and "code snippet" in card
+
+
+async def test_the_message_action_reads_an_apps_card(bot, teams):
+    facts = {"type": "FactSet", "facts": [{"title": "Failing:", "value": "32%"}]}
+    card = {"body": [{"type": "TextBlock", "text": "Down"}, facts]}
+    action = teams.message_action(teams.message("", to=GENERAL, mention=False))
+    action["value"]["messagePayload"]["attachments"] = [
+        {"contentType": "application/vnd.microsoft.card.adaptive", "content": json.dumps(card)},
+        {"contentType": "reference", "name": "log.txt"},
+    ]
+    message = await bot.hear(action)
+    assert message.thread[0].text == "Down\nFailing: 32%"
+    assert message.unread == ("log.txt, in that message",)
+
+
+async def test_a_shared_channel_counts_as_having_outsiders(bot, teams):
+    activity = teams.message("notes", to=GENERAL)
+    activity["channelData"]["channel"]["type"] = "shared"
+    assert (await bot.hear(activity)).place.audience == "outsiders"

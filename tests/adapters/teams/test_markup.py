@@ -36,7 +36,17 @@ REPLY = '<blockquote itemtype="http://schema.skype.com/Reply"><p>Draft 1</p></bl
         ("<p>reply</p><blockquote><p>Hi</p><p>When?</p></blockquote>", "reply\n> Hi\n> When?"),
         (REPLY + "<p>shorter</p>", "shorter"),
         ("<p>a <b and <!-- c</p><!-- hidden -->", "a <b and <!-- c"),
-        ("<pre>a\n  b</pre>", "a\n  b"),
+        ("<pre>a\n  b</pre>", "```\na\n  b\n```"),
+        (
+            "<p>run</p><codeblock><code>a<br>&nbsp; b</code></codeblock><p>or <code>c*</code></p>",
+            "run\n```\na\n  b\n```\nor `c*`",
+        ),
+        (
+            "<table><tr><th></th><th>a|b</th><th>c</th></tr>"
+            '<tr><td colspan="2">Total</td><td>-5</td></tr></table>',
+            "|  | a\\|b | c |\n|---|---|---|\n| Total |  | -5 |",
+        ),
+        ('<ul><li>-5% <span style="text-decoration:line-through">a </span>b', "- -5% ~~a~~ b"),
     ],
 )
 def test_html_is_read_as_its_author_saw_it(markup, text):

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import pytest
 from jsonschema import Draft4Validator
 
-from adapters.teams.package import MANIFEST_VERSION, manifest
+from adapters.teams.package import MANIFEST_VERSION, app_version, manifest
 from pipeline.errors import UserError
 from tests.fakes.entra import APP_ID
 
@@ -54,3 +54,9 @@ def test_the_manifest_is_valid_against_microsofts_schema(package):
 def test_bad_input_names_its_option(given, named):
     with pytest.raises(UserError, match=named):
         manifest(*given)
+
+
+def test_the_apps_version_never_starts_with_zero_and_keeps_rising():
+    releases = ["0.1.0", "0.2.0rc1", "1.0", "1.0.1"]
+    assert list(map(app_version, releases)) == ["1.1.0", "1.2.0", "2.0.0", "2.0.1"]
+    assert not manifest(APP_ID, "Acme", "https://example.com")["version"].startswith("0")

@@ -23,9 +23,14 @@ class Tenant:
         self.teams.bot_url = f"{self.app.url}/api/messages"
 
     async def do(self, activity):
-        assert (await self.teams.send(activity)).status == 200
+        self.reply = await self.teams.send(activity)
+        assert self.reply.status == 200
         await self.app.idle(timers=True)
         return activity
+
+    @property
+    def window(self):
+        return self.teams.window(self.reply, self.teams.posts[-1])
 
     def offering(self, label, words=""):
         return [
@@ -66,7 +71,7 @@ async def test_spare_activities_and_a_bare_connector_get_a_revised_mail_sent(ten
     await tenant.do(spare(teams.activity("message", text=NOTES)))
     await tenant.do(spare(teams.click(tenant.offering("Revise"), "Revise")))
     change = {"What should change?": "change 40 to 14"}
-    await tenant.do(spare(teams.click(teams.posts[-1], "Revise", change)))
+    await tenant.do(spare(teams.click(tenant.window, "Revise", change)))
     await tenant.app.stop()
     await tenant.start()
     await tenant.do(spare(teams.click(tenant.offering("Approve"), "Approve")))
@@ -137,7 +142,7 @@ async def test_the_message_action_drafts_privately_and_links_its_source(tenant):
     await tenant.do(teams.message_action(said, "email tomas@example.com about this"))
     await tenant.press("Sources", on="12 March")
     assert {post.conversation for post in teams.posts} == {teams.direct(MIRA)}
-    assert said["id"] in str(teams.posts[-1].card)
+    assert said["id"] in str(tenant.window.card)
 
 
 async def test_attached_notes_are_drafted_from(tenant):
@@ -161,7 +166,7 @@ async def test_a_colleague_who_never_wrote_to_the_bot_gives_the_second_approval(
     await tenant.do(teams.activity("installationUpdate", to=GENERAL, action="add"))
     await tenant.do(teams.message(f"{NOTES}\n- private: our floor is 3,800"))
     await tenant.press("Ask a colleague")
-    await tenant.do(teams.click(teams.posts[-1], "Ask", {"Who": "Oskar"}))
+    await tenant.do(teams.click(tenant.window, "Ask", {"Who": "Oskar"}))
     await tenant.press("Approve", on="3,800")
     assert tenant.smtp.mails == []
     [request] = teams.posts_in(teams.direct(OSKAR))

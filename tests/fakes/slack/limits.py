@@ -21,7 +21,7 @@ def require(condition, detail, code="invalid_blocks"):
 
 def check_message(text, blocks, *, longest_text):
     require(text or blocks, "nothing to show", "no_text")
-    require(len(text) <= longest_text, "top-level text", "msg_too_long")
+    require(len(text.encode()) <= longest_text, "top-level text", "msg_too_long")
     require(not re.search(r"[<>]", text), "top-level text is not escaped")
     require(len(blocks) <= 50, "over 50 blocks")
     require(sum(map(len, _texts(blocks))) <= MESSAGE_CHARACTERS, "", "msg_blocks_too_long")

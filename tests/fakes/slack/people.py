@@ -145,6 +145,7 @@ class FakeSlack(Server):
     def _envelope(self, event, channel):
         details = self.channels[channel]
         kind = "im" if details.get("is_im") else "group" if details.get("is_private") else "channel"
+        kind = "mpim" if details.get("is_mpim") else kind
         return {
             **{"type": "event_callback", "team_id": TEAM, "event_id": f"Ev{self.next_ts()}"},
             "event": event | {"channel": channel, "channel_type": kind},

@@ -12,7 +12,7 @@ from aiohttp.test_utils import TestServer
 from tests.drivers.base import MIRA
 from tests.fakes.entra import APP_ID, SECRET, TENANT, FakeEntra
 from tests.fakes.teams import cards
-from tests.fakes.teams.connector import BOARD, BOT, GENERAL, GROUP, Connector, account
+from tests.fakes.teams.connector import BOARD, BOT, GENERAL, GROUP, Connector, Post, account
 from tests.fakes.teams.tokens import Signer
 
 CHANNELS = {"#general": GENERAL, "#board": BOARD}
@@ -68,6 +68,10 @@ class FakeTeams(Connector):
             body = await response.json() if response.content_type == "application/json" else None
         if body and body.get("type") == cards.CARD_TYPE:
             self.violations += cards.problems(body["value"])
+        if body and body.get("task", {}).get("type") == "continue":
+            card = body["task"]["value"]["card"]["content"]
+            self.violations += cards.problems(card)
+            self.violations += ["Action.Execute in a dialog"] * ("Action.Execute" in str(card))
         return Reply(response.status, body)
 
     def activity(self, kind, *, by=MIRA, to=None, **fields):
@@ -116,20 +120,35 @@ class FakeTeams(Connector):
             "channelData": {**message["channelData"], "eventType": "editMessage"},
         }
 
-    def click(self, post, label, values=None, *, by=MIRA):
-        """`values` are by the inputs' labels."""
+    def window(self, reply, on):
+        """The dialog that a click on that post opened."""
+        return Post(
+            "window", on.conversation, {"attachments": [reply.body["task"]["value"]["card"]]}
+        )
+
+    def click(self, post, label, values=None, *, by=MIRA, windows=True):
+        """`values` are by the inputs' labels. Without `windows`, as on a card of 0.1.0."""
         action = next(one for one in cards.actions(post.card) if one["title"].startswith(label))
         fields = {field["label"]: field for field in cards.inputs(post.card)}
         typed = {field["id"]: field["value"] for field in fields.values() if "value" in field}
         typed |= {fields[name]["id"]: value for name, value in (values or {}).items()}
+        data = typed | action["data"]
+        name, value = (
+            "adaptiveCard/action",
+            {"action": {**action, "data": data}, "trigger": "manual"},
+        )
+        if post.id == "window":
+            name, value = "task/submit", {"data": data}
+        elif windows and action["type"] == "Action.Submit":
+            name, value = data.pop("msteams")["type"], {"data": data}
         return self.activity(
             "invoke",
             by=by,
             to=post.conversation,
             id=f"f:{self.next_id()}",
-            name="adaptiveCard/action",
+            name=name,
             replyToId=post.id,
-            value={"action": {**action, "data": typed | action["data"]}, "trigger": "manual"},
+            value=value,
         )
 
     def message_action(self, message, notes="", *, by=MIRA):
