@@ -123,6 +123,13 @@ class Input(Frozen):
     multiline: bool = False
     choices: tuple[str, ...] = ()
     required: bool = False
+    # A date and time in ISO 8601. It comes back with no offset where the picker has no zone.
+    picks_time: bool = False
+
+    @property
+    def clock_time(self) -> tuple[str, str]:
+        """The date and the time of day, for such a picker."""
+        return self.value[:10], self.value[11:16]
 
 
 Block = Annotated[
@@ -148,7 +155,7 @@ class Card(Frozen):
     title: str = ""
     blocks: tuple[Block, ...] = ()
     buttons: tuple[Button, ...] = ()
-    menu: tuple[Button, ...] = ()  # at most five, under "More"
+    menu: tuple[Button, ...] = ()  # under "More"
 
     @property
     def text(self) -> str:

@@ -17,6 +17,7 @@ from adapters.slack.text import BLOCK_CHARACTERS, size, split, text_object
 OPENS = "+"
 BUTTON_LABEL = 75
 MOST_ACTIONS = 25
+MOST_IN_MENU = 5
 MOST_IN_CONTEXT = 10
 LONGEST_URL = 3000
 DIFF_STYLES = {"same": "", "removed": "strike", "added": "bold"}
@@ -60,6 +61,8 @@ def small_print(text: str) -> Iterator[Json]:
 
 
 def actions(buttons: Sequence[Button], menu: Sequence[Button] = ()) -> Iterator[Json]:
+    """What does not fit in Slack's menu, from its top, becomes buttons."""
+    buttons, menu = [*buttons, *menu[:-MOST_IN_MENU]], menu[-MOST_IN_MENU:]
     elements = [_button(button) for button in buttons]
     if menu:
         elements.append({"type": "overflow", "options": [_choice(button) for button in menu]})

@@ -5,6 +5,7 @@ the white space between two fields is kept in the first one's block id and not i
 """
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from urllib.parse import quote, unquote
 
 from adapters.cards import Input
@@ -19,6 +20,10 @@ OPTION_LABEL = 75
 
 
 def input_blocks(field: Input) -> Iterator[Json]:
+    if field.picks_time:
+        # Slack's picker names the person's own zone, which may not be the one in the hint.
+        yield _block(field.but(hint=""), field.name, field.label, _picker(field.value))
+        return
     longest = max(map(size, [*field.choices, field.value]))
     if 0 < len(field.choices) < MOST_OPTIONS and longest <= OPTION_LABEL:
         yield _block(field, field.name, field.label, _select(field))
@@ -44,6 +49,8 @@ def read_values(state: Json) -> dict[str, str]:
             continue  # a menu, which is no field
         name, number, gap = block_id.split("|") if "|" in block_id else (block_id, "1", "")
         typed = (element.get("selected_option") or element).get("value") or ""
+        if seconds := element.get("selected_date_time"):
+            typed = datetime.fromtimestamp(seconds, UTC).isoformat()
         parts.setdefault(name, []).append((int(number), typed and typed + unquote(gap)))
     values = {name: "".join(text for _, text in sorted(found)) for name, found in parts.items()}
     return {name: from_field(value) for name, value in values.items()}
@@ -63,6 +70,11 @@ def _block(field: Input, block_id: str, label: str, element: Json) -> Json:
 def _box(value: str, multiline: bool) -> Json:
     box = {"type": "plain_text_input", "multiline": multiline or "\n" in value}
     return box | ({"initial_value": value} if value else {})
+
+
+def _picker(value: str) -> Json:
+    initial = {"initial_date_time": int(datetime.fromisoformat(value).timestamp())} if value else {}
+    return {"type": "datetimepicker", **initial}
 
 
 def _select(field: Input) -> Json:

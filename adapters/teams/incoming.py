@@ -15,7 +15,7 @@ from adapters.teams.files import attached
 from adapters.teams.markup import read_html, read_quotes, read_text
 from adapters.teams.mentions import Mentions
 from adapters.teams.quotes import card_lines, is_cut_short, referenced, unread_cards
-from adapters.teams.render import ACTION_KEY, ROLE_KEY
+from adapters.teams.render import ACTION_KEY, ROLE_KEY, TIME_OF_DAY
 from adapters.teams.routes import PREFIX, Route
 from pipeline.request import ThreadMessage
 
@@ -81,6 +81,9 @@ class Received:
             for name, value in data.items()
             if name not in (ACTION_KEY, ROLE_KEY) and isinstance(value, str | int | float)
         }
+        for name in [name for name in values if name.endswith(TIME_OF_DAY)]:
+            date = name.removesuffix(TIME_OF_DAY)
+            values[date] = f"{values.get(date, '')} {values.pop(name)}".strip()
         return Click(
             key=f"{self._id}:{_digest(self.actor.id, action.pack(), values)}",
             at=self._at(),

@@ -13,6 +13,7 @@ from pipeline.text.document import Document
 CARD_TYPE = "application/vnd.microsoft.card.adaptive"
 ACTION_KEY = "draftgate_action"
 ROLE_KEY = "draftgate_role"
+TIME_OF_DAY = "_time_of_day"  # ends the id of a date's second field
 PART_BYTES = 60_000  # Teams takes about 100 KB, counted as UTF-16, and advises under 80 KB
 SMALL_WINDOW = 1200  # characters of JSON
 SHOWN_BUTTONS = 5  # Teams has room for six, the menu included
@@ -139,6 +140,8 @@ def _block(block: cards.Block, card: Card) -> list[Element]:
             return _item(block, card)
         case cards.Links():
             return _action_rows(_links(block.links))
+        case cards.Input(picks_time=True):
+            return _pickers(block)
         case cards.Input():
             return [_input(block, card)]
         case _:
@@ -185,6 +188,15 @@ def _input(block: cards.Input, card: Card) -> Element:
         element |= {"isRequired": True, "errorMessage": "Please fill this in."}
     optional = {"value": block.value, "placeholder": block.hint}
     return element | {name: value for name, value in optional.items() if value}
+
+
+def _pickers(block: cards.Input) -> list[Element]:
+    date, time = ({"value": part} if part else {} for part in block.clock_time)
+    return [
+        {"type": "Input.Date", "id": block.name, "label": block.label, **date},
+        {"type": "Input.Time", "id": block.name + TIME_OF_DAY, "label": "Time", **time},
+        *text(block.hint, MUTED, "small"),
+    ]
 
 
 def _actions(card: Card) -> list[Element]:

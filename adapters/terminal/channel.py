@@ -170,6 +170,9 @@ class TerminalChannel(Channel):
             await self._click(dialog.buttons[0], None, values)
 
     async def _fill(self, field: Input) -> str:
+        if field.picks_time:
+            form = f"YYYY-MM-DD HH:MM; {field.hint}"
+            field = field.but(value=" ".join(field.clock_time).strip(), hint=form)
         about = "; ".join(filter(None, [field.hint, ", ".join(field.choices)]))
         self._screen.say(f"{field.label} ({about})" if about else field.label, "bold")
         try:

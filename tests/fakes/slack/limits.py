@@ -91,6 +91,8 @@ def _check_element(element):
             for option in options:
                 _check_text(option["text"], 75)
                 require(0 < len(option["value"]) <= 150, "option value")
+        case "datetimepicker":
+            require(len(str(element.get("initial_date_time", 10**9))) == 10, "initial_date_time")
         case "plain_text_input":
             require(0 < len(element.get("initial_value", " ")) <= 3000, "initial_value")
         case kind:

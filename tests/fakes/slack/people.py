@@ -4,6 +4,7 @@ import asyncio
 import html
 import mimetypes
 import re
+from datetime import datetime
 
 from tests.drivers.base import MIRA
 from tests.fakes.slack.limits import check_view
@@ -166,6 +167,9 @@ class FakeSlack(Server):
             element = {"type": block["element"]["type"], "value": value}
             if element["type"] == "static_select":
                 element = {"type": "static_select", "selected_option": value and {"value": value}}
+            if element["type"] == "datetimepicker":
+                picked = value and int(datetime.fromisoformat(value).timestamp())
+                element = {"type": "datetimepicker", "selected_date_time": picked}
             state[block["block_id"]] = {block["element"]["action_id"]: element}
         return window.view | {"id": window.id, "hash": self.next_ts(), "state": {"values": state}}
 

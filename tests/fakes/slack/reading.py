@@ -1,6 +1,7 @@
 """What a person sees in Block Kit blocks."""
 
 import re
+from datetime import UTC, datetime
 
 
 def unescaped(text):
@@ -60,4 +61,6 @@ def fields(blocks):
 
 def initial_value(block):
     element = block["element"]
+    if seconds := element.get("initial_date_time"):
+        return datetime.fromtimestamp(seconds, UTC).isoformat()
     return element.get("initial_value") or element.get("initial_option", {}).get("value", "")
