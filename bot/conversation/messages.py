@@ -179,11 +179,7 @@ def _continue(context: Context, message: Message) -> None:
     is_notes = bool(earlier and earlier.is_notes)
     quote = ("a message quoted in a reply",) if message.quoting and not is_notes else ()
     said = Said(text=message.text, at=message.at, is_notes=is_notes, unread=message.unread + quote)
-    context.change(
-        said={**conversation.said, message.message_id: said},
-        mentions=tuple(dict.fromkeys(conversation.mentions + message.mentions)),
-        touched_at=context.now,
-    )
+    context.change(said={**conversation.said, message.message_id: said}, touched_at=context.now)
     try:
         intent = _edited(context, message, earlier) if earlier else _replied(context, message)
     except UserError as error:
