@@ -24,7 +24,9 @@ def wait_until(context: Context, due_at: datetime) -> None:
         conversation=conversation.id,
         serial=serial,
     )
-    context.do(Schedule(event=due))
+    is_planned = due_at == conversation.request.send_at
+    seconds = None if is_planned else (due_at - context.now).total_seconds()
+    context.do(Schedule(event=due, seconds=seconds))
 
 
 def holds_send(context: Context) -> bool:
@@ -61,7 +63,7 @@ def note_check(context: Context, check: PendingCheck, *, changed: bool) -> None:
     version = conversation.version + 1 if changed else conversation.version
     context.change(setups={**conversation.setups, version: check.setup})
     entitled = {person.id for person in (conversation.author, conversation.second) if person}
-    if changed or click is None or click.actor.id not in entitled:
+    if changed or conversation.phase == "working" or not (click and click.actor.id in entitled):
         return
     if intent := clicked(click, conversation, context.policy):
         context.event = click
@@ -71,7 +73,7 @@ def note_check(context: Context, check: PendingCheck, *, changed: bool) -> None:
 def drops_click(context: Context) -> bool:
     """An Undo also wins over an approval that is still waiting for its check."""
     match context.conversation.pending:
-        case (PendingCheck(click=Click()) as check, *rest):
+        case (PendingCheck(click=Click()) as check, *rest) if context.conversation.reading:
             context.change(pending=(check.but(click=None), *rest))
             return True
     return False

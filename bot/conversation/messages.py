@@ -103,7 +103,7 @@ def _turned_away(context: Context) -> str:
             return "I could not look you up in the directory just now. Please send that again."
         return "draftgate is being tried by a few people here, and you are not on the list yet."
     usage = context.profile.usage
-    recent = tuple(at for at in usage.last_minute if context.now - at < timedelta(minutes=1))
+    recent = tuple(at for at in usage.last_minute if abs(context.now - at) < timedelta(minutes=1))
     if len(recent) >= MAX_MESSAGES_A_MINUTE:
         return (
             f"That is over the limit of {MAX_MESSAGES_A_MINUTE} messages a minute, "

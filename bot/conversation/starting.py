@@ -50,7 +50,7 @@ def begin(context: Context, message: Message, text: str, then: tuple[Step, ...] 
         context.change(phase="refused", remarks=(str(error),))
         return context.refresh()
     notes = SetNotes(
-        text=joined(text, intake.notes),
+        text=text if intake.notes.strip() in text else joined(text, intake.notes),
         mail=intake.mail,
         thread=message.thread,
         from_thread=is_about_thread(message),

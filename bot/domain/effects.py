@@ -84,6 +84,7 @@ class Schedule(Frozen):
 
     kind: Literal["schedule"] = "schedule"
     event: Annotated[Due | Idle, Field(discriminator="kind")]
+    seconds: float | None = None  # where what counts is the length of the wait, not the hour
 
 
 class Forward(Frozen):

@@ -90,7 +90,8 @@ class App:
         purge = partial(upkeep.purge, self.services, self.settings)
         pulse = self.settings.draftgate_takeover_seconds / upkeep.BEATS_TO_TAKEOVER
         beating = [upkeep.every(pulse, watch.beat)] if watch else []
-        return [upkeep.every(upkeep.PURGE_SECONDS, purge), *beating]
+        waits = upkeep.every(upkeep.STOPWATCH_SECONDS, partial(upkeep.end_waits, self.services))
+        return [upkeep.every(upkeep.PURGE_SECONDS, purge), waits, *beating]
 
     async def _listen(self, listener: socket.socket) -> None:
         site = web.Application()

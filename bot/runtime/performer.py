@@ -20,7 +20,7 @@ from bot.domain.effects import (
     Schedule,
     Send,
 )
-from bot.domain.events import NotShown
+from bot.domain.events import Due, NotShown
 from bot.runtime.chat_calls import best_effort, retried
 from bot.runtime.engine import Queue
 from bot.runtime.services import Services
@@ -69,6 +69,9 @@ class Performer:
     async def _run(self, entry: Entry, index: int, tasks: tuple[Task, ...]) -> Write:
         key = f"{entry.id}.{index}"
         match task := tasks[index]:
+            case Schedule(event=Due() as due, seconds=float(seconds)):
+                self._services.stopwatch.start(key, seconds, due)
+                return partial(self._start_job, entry, key, task)
             case Render():
                 return await self._render(entry, key, task)
             case Ephemeral():

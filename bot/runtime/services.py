@@ -10,6 +10,7 @@ from bot.domain.events import Event
 from bot.domain.situation import Policy
 from bot.runtime.engine import Engine, Queue
 from bot.runtime.metrics import Metrics
+from bot.runtime.stopwatch import Stopwatch
 from bot.store import inbox, memory
 from bot.store.database import Database
 
@@ -20,6 +21,7 @@ class Services:
     engine: Engine
     configured_policy: Policy
     metrics: Metrics = field(default_factory=Metrics)
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
     channels: dict[str, Channel] = field(default_factory=dict)
 
     def channel_for(self, identifier: str) -> Channel:

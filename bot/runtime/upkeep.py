@@ -5,12 +5,16 @@ import logging
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime, timedelta
 
+import sqlalchemy as sa
+
+from bot.domain.events import Due
 from bot.runtime.services import Services
 from bot.settings import Settings
-from bot.store import erasure, replicas
+from bot.store import erasure, jobs, replicas
 
 BEATS_TO_TAKEOVER = 10
 PURGE_SECONDS = 600
+STOPWATCH_SECONDS = 1
 WORKFLOWS_KEPT = timedelta(hours=1)  # redelivery is recognised by the inbox, not by these
 log = logging.getLogger(__name__)
 
@@ -66,6 +70,18 @@ class Watch:
             log.warning("Taking over", extra={"replica": ",".join(dead)})
             await self._engine.take_over(dead)
             await self._database.run(replicas.remove, dead)
+
+
+async def end_waits(services: Services) -> None:
+    def answer(connection: sa.Connection, job_id: str, due: Due) -> None:
+        if jobs.close(connection, job_id):
+            services.post(connection, due.owner, due)
+
+    for job_id, due in services.stopwatch.run_out().items():
+        if datetime.now(UTC) < due.at:  # otherwise the stored timer ends it
+            await services.database.run(answer, job_id, due)
+            services.engine.wake("events")
+        services.stopwatch.stop(job_id)
 
 
 async def purge(services: Services, settings: Settings, now: datetime | None = None) -> None:

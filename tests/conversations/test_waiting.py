@@ -6,6 +6,7 @@ import pytest
 
 from tests.conversations.chat import NOTES, offers, words
 from tests.drivers.base import MIRA
+from tests.fakes.office import until
 
 
 async def test_undo_stops_the_send_and_a_fresh_approval_sends_once(chat):
@@ -87,3 +88,17 @@ async def test_tomorrow_in_a_draft_for_a_later_day_is_pointed_out(workspace):
     notes = await workspace.say(f"{NOTES}\n- the van comes tomorrow")
     assert "later day" not in words(workspace.last(notes))
     assert "later day" in words(await workspace.reply(notes, "send tomorrow 9am"))
+
+
+async def test_a_clock_set_back_does_not_stall_the_undo_wait(workspace, monkeypatch):
+    class AnHourFast(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.now(tz) + timedelta(hours=1)
+
+    await workspace.start(DRAFTGATE_UNDO_SECONDS="2")
+    notes = await workspace.say(NOTES)
+    with monkeypatch.context() as until_it_is_corrected:
+        until_it_is_corrected.setattr("bot.runtime.situations.datetime", AnHourFast)
+        await workspace.approve(notes)
+    await until(lambda: workspace.mails, seconds=15)

@@ -179,3 +179,14 @@ def test_a_check_that_fails_sends_nothing_and_spends_no_draft():
     world.work(model_fails=True)
     run(world, 20)
     assert not world.sends and world.profiles[MIRA.id].usage.drafts == 1
+
+
+def test_retry_after_a_failed_check_does_not_count_as_the_approval():
+    world = World(undo_seconds=0)
+    world.draft()
+    world.restyle(banned=("synergy",))
+    world.click("Approve")
+    world.work(model_fails=True)
+    world.click("Retry")
+    world.work()
+    assert not world.sends and world.conversation.phase == "review"
