@@ -78,6 +78,14 @@ class Promises(RuleBasedStateMachine):
         card = self.world.cards[self.conversation.card_id]
         self._click(card, card.buttons[0], MIRA)
 
+    @precondition(lambda self: self.conversation.phase == "review")
+    @rule(text=st.sampled_from(REPLIES), seconds=st.sampled_from([1, 11]))
+    def approve_and_reply_at_once(self, text, seconds):
+        self.click_the_first_button()
+        if self.conversation.phase != "sending":
+            self.reply(text, MIRA)
+            self.time_passes(seconds)
+
     @precondition(lambda self: self.world.jobs)
     @rule(
         last=st.booleans(),
