@@ -88,6 +88,11 @@ def _job(context: Context, serial: int, own_words: bool) -> Advance:
         context.change(notes=step)
     if isinstance(step, SetNotes) and not conversation.versions:
         context.change(setups={0: setup_of(context.situation)})
+    elif (known := conversation.setups.get(conversation.version)) and (
+        known != setup_of(context.situation)
+    ):
+        # The next draft may mix old rules and new, so it is checked even if the old come back.
+        context.change(setups={**conversation.setups, conversation.version: known.but(style=None)})
     lists = (Contact(name=entry.name, address=entry.address) for entry in context.policy.lists)
     return Advance(
         serial=serial,

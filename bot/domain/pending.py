@@ -21,7 +21,7 @@ class PendingReply(Frozen):
 class Setup(Frozen):
     """What shapes a draft from outside its notes."""
 
-    style: str  # a digest of the house style
+    style: str | None  # a digest of the house style; None matches none
     signature: str
     standing_bcc: tuple[str, ...]
 
