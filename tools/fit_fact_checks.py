@@ -40,13 +40,24 @@ FALSE_ALARMS = {
 }
 
 
-def courtesy_probe(models: LocalModels) -> list[float]:
-    lists = tomllib.loads((DATA / "courtesies.toml").read_text("utf-8"))
-    polite, claims = (re.split(r" \| |\n", lists[key].strip()) for key in ("courtesies", "claims"))
+def examples_in(name: str, key: str) -> list[str]:
+    lists = tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
+    return re.split(r" \| |\n", lists[key].strip())
+
+
+def probe(models: LocalModels, these: list[str], others: list[str]) -> list[float]:
     fit = LogisticRegression(C=10, class_weight="balanced").fit(
-        models.embed(polite + claims), [1] * len(polite) + [0] * len(claims)
+        models.embed(these + others), [1] * len(these) + [0] * len(others)
     )
     return [round(float(weight), 3) for weight in (*fit.coef_[0], *fit.intercept_)]
+
+
+def probes(models: LocalModels) -> dict[str, list[float]]:
+    polite, claims = (examples_in("courtesies", key) for key in ("courtesies", "claims"))
+    how, what = (examples_in("instructions", key) for key in ("instructions", "content"))
+    sources = dict.fromkeys(case.source for case in own_cases("fitting"))
+    what += [line[2:] for each in sources for line in each.splitlines() if line.startswith("- ")]
+    return {"courtesy": probe(models, polite, claims), "instruction": probe(models, how, what)}
 
 
 def raised_by(case: Case, models: LocalModels | None) -> list[Suspicion]:
@@ -120,11 +131,12 @@ def main() -> None:
     models = LocalModels()
     models.load()
     fitted = verdicts.fitted()
-    fitted["courtesy"] = courtesy_probe(models)  # in place: the signals below use it
+    fitted |= probes(models)  # in place: the signals below use them
+    cases = own_cases("fitting") + own_cases("free")
     for mode, faults in FALSE_ALARMS.items():
         print(f"With {mode}")
         using = models if mode == "models" else None
-        found = {case: raised_by(case, using) for case in own_cases("fitting")}
+        found = {case: raised_by(case, using) for case in cases}
         fitted[mode] = {fault: fit(fault, allowed, found) for fault, allowed in faults.items()}
     lines = [f'  "{key}": {json.dumps(value)}' for key, value in fitted.items()]
     TARGET.write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -6,11 +6,12 @@ from pipeline.checks import lexicon
 from pipeline.checks.pairing import Pairing
 from pipeline.checks.passage import Passage, Vocabulary, Word
 from pipeline.checks.texts import Texts, finding
-from pipeline.checks.verdicts import Suspicion
+from pipeline.checks.verdicts import Suspicion, odds_of
 from pipeline.findings import Finding
 
 MISSING = "The draft leaves this out."
 _ECHOED = 0.5
+_INSTRUCTION = 0.5  # log odds
 
 
 def uncited(texts: Texts) -> Iterator[Finding]:
@@ -28,11 +29,20 @@ def omissions(paired: Pairing) -> Iterator[Suspicion]:
         near = Vocabulary([paired.sentences[each.place] for each in carriers])
         if words and all(word in near for word in words):
             continue
+        if paired.texts.addresses(point) or _instructs(point, paired):
+            continue
         echoes = paired.compare.echoes(point, [other for _, other in paired.rank(point)])
         lost = [1 - echo for word, echo in zip(point.words, echoes, strict=True) if word in words]
         if point.place in paired.texts.sources.topics and not _ignored(point, lost, paired):
             continue
         yield _suspicion(point, lost, carriers, paired)
+
+
+def _instructs(note: Passage, paired: Pairing) -> bool:
+    """ "Keep it light" and "don't promise a date" are obeyed, not repeated."""
+    if lexicon.NOT_TO_SAY.match(note.prose) or lexicon.LENGTH.search(note.prose):
+        return True
+    return not note.firm_values and odds_of("instruction", note, paired.compare) > _INSTRUCTION
 
 
 def _carries_meaning(word: Word) -> bool:
@@ -61,6 +71,8 @@ def _suspicion(
         "has_value": any(values),
         "closeness": paired.closeness(point),
         "taken": taken,
+        "absent": sum(w not in paired.in_draft for w in point.words) / max(1, len(point.words)),
+        "instruction": odds_of("instruction", point, paired.compare),
         "asked": bool(lexicon.ASKING.match(point.prose))
         and any(lexicon.ASKING.search(claim.prose) for claim in paired.claims),
     }

@@ -14,7 +14,6 @@ from pipeline.checks.repeats import each_once
 from pipeline.checks.source import notes_in, refuse_unfit
 from pipeline.checks.texts import Sources, Texts
 from pipeline.checks.value_check import check_values
-from pipeline.checks.working import check_working
 from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, FactReport, Finding
 from pipeline.request import Request
@@ -42,8 +41,8 @@ class FactChecker:
         texts = Texts(draft, Sources(request, author))
         models = self.models if self.models.ready and meaning else None
         findings = find_leaks(texts.written, texts.sources)
-        worked = check_working(texts)
-        findings += [*worked.findings, *check_values(texts, worked, coverage=coverage)]
+        about_values, worked_out = check_values(texts, coverage=coverage)
+        findings += about_values
         paired = Pairing(texts, Comparison(models))
         if texts.english and meaning:
             findings += [*check_names(texts, models), *check_attachment(texts)]
@@ -59,7 +58,7 @@ class FactChecker:
             checks=with_outcomes(checks, findings),
             sources=tuple(paired.notes_behind(index) for index in range(len(draft.sentences))),
             faithfulness=paired.faithfulness() if models and texts.english else None,
-            worked_out=tuple(worked.lines),
+            worked_out=worked_out,
         )
 
     def leaks(self, text: str, request: Request, author: Author) -> list[Finding]:

@@ -8,6 +8,7 @@ from pipeline.checks.exchange import exchanged
 from pipeline.checks.pairing import Pairing
 from pipeline.checks.reversal import OTHERWISE, contradicted_details, reversals, turned_round
 from pipeline.checks.support import dropped_hedges, unsupported
+from pipeline.checks.tasks import reassigned
 from pipeline.checks.texts import finding
 from pipeline.checks.verdicts import Suspicion, upheld
 from pipeline.findings import Finding
@@ -24,6 +25,7 @@ def check_meaning(paired: Pairing, *, coverage: bool) -> Iterator[Finding]:
     with_models = paired.compare.models is not None
     yield from dropped_hedges(paired, coverage=coverage)
     yield from turned_round(paired)
+    yield from reassigned(paired)
     if with_models and coverage:
         yield from exchanged(paired)
     for suspicion in suspicions(paired, coverage=coverage):

@@ -1,5 +1,6 @@
 """Which clause of a draft goes with which clause of its notes."""
 
+from collections import Counter
 from functools import cached_property
 from heapq import nlargest
 
@@ -55,6 +56,18 @@ class Pairing:
                 chosen.append(other)
                 wanted -= clause.shared_with(other)
         return chosen
+
+    def brings(self, sentence: Passage) -> int:
+        """How many of the notes' words and values stand in this sentence and in no other."""
+        known = self.texts.sources.known
+        words = {word.stem for word in sentence.words if word in known.words}
+        values = {value.meaning for value in sentence.firm_values if known.values.twin(value)}
+        return sum(self._mentions[mark] == 1 for mark in words | values)
+
+    @cached_property
+    def _mentions(self) -> Counter[object]:
+        body = (each for each in self.texts.written if self.texts.role(each) == "body")
+        return Counter(mark for each in body for mark in each.marks)
 
     def notes_behind(self, index: int) -> tuple[int, ...]:
         """The ids of the notes that a sentence of the draft draws on."""

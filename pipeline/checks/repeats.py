@@ -21,7 +21,7 @@ def each_once(findings: list[Finding]) -> list[Finding]:
 
 
 def _whole_notes(findings: list[Finding]) -> list[Finding]:
-    """A note that is missing along with its values is one finding, and a certain one."""
+    """A note that is missing along with its values is one finding."""
     notes = {each.note_ids: each for each in findings if each.kind == "missing_note"}
     values = {
         each
@@ -30,8 +30,7 @@ def _whole_notes(findings: list[Finding]) -> list[Finding]:
         and each.note_ids in notes
         and each.span in notes[each.note_ids].span
     }
-    certain = {notes[each.note_ids] for each in values if not each.doubt}
-    return [f.but(doubt=False) if f in certain else f for f in findings if f not in values]
+    return [each for each in findings if each not in values]
 
 
 def _covers(old: Finding, new: Finding) -> bool:

@@ -8,7 +8,7 @@ from pipeline.checks.comparison import Comparison
 from pipeline.checks.pairing import RELATED, Pairing
 from pipeline.checks.passage import Passage, Vocabulary
 from pipeline.checks.texts import finding
-from pipeline.checks.verdicts import Suspicion, courtesy_odds
+from pipeline.checks.verdicts import Suspicion, odds_of
 from pipeline.findings import Finding
 from pipeline.text.words import stem
 
@@ -110,7 +110,7 @@ def _compare(
         "overlap": shared / (shared + len(lost) + len(added) + 1),
         "lost_for_good": any(word not in paired.in_draft for word in lost),
         "carries_note": paired.carries(claim, note),
-        "courtesy": courtesy_odds(paired.compare.vector(claim)) if paired.compare.models else 0,
+        "courtesy": odds_of("courtesy", claim, paired.compare),
         "question": claim.text.endswith("?"),
     }
     asked = _contradictions(paired.compare, (written, noted), (claim, note))

@@ -7,7 +7,7 @@ from pipeline.checks import lexicon
 from pipeline.checks.pairing import RELATED, Pairing
 from pipeline.checks.passage import Passage
 from pipeline.checks.texts import finding
-from pipeline.checks.verdicts import Suspicion, courtesy_odds
+from pipeline.checks.verdicts import Suspicion, odds_of
 from pipeline.findings import Finding
 
 
@@ -33,13 +33,15 @@ def unsupported(paired: Pairing) -> Iterator[Suspicion]:
             "spare_words": min(spare, len(new), 3) * related,
             "carries_note": claim in carriers and related,
             "idle_sentence": carriers.isdisjoint(sentence.clauses),
+            "brings": min(paired.brings(sentence), 3),
+            "lead_in": sentence.text.rstrip("* ").endswith(":"),
             "has_value": bool(claim.firm_values),
             "future": any(word.plain == "will" for word in claim.tokens),
             "promise": promise,
             "gift": gift,
             "addresses_reader": bool(lexicon.ADDRESS.search(claim.prose)),
             "feeling": bool(claim.stems & lexicon.FEELINGS) and not promise,
-            "courtesy": courtesy_odds(paired.compare.vector(claim)) if paired.compare.models else 0,
+            "courtesy": odds_of("courtesy", claim, paired.compare),
         }
         # The costly question is put only where its answer could matter.
         asked = {"entailed": lambda c=claim, p=premises: paired.compare.follows(p, c)[0]}
@@ -74,6 +76,13 @@ def dropped_hedges(paired: Pairing, *, coverage: bool) -> Iterator[Finding]:
 def _kept(hedge: re.Match[str], point: Passage, paired: Pairing) -> bool:
     first, *others = paired.premises(point)
     carriers = [first, *(each for each in others if paired.closest(each) is point)]
+    carriers += [each for _, each in paired.rank(point) if _hedges_alike(hedge, point, each)]
     prose = " ".join(paired.sentences[each.place].prose for each in carriers)
     keeper = lexicon.CONDITION_KEEPER if hedge.re is lexicon.CONDITION else lexicon.SOFTENER
     return bool(keeper.search(prose)) or (hedge[0] == "could" and "can " in prose)
+
+
+def _hedges_alike(hedge: re.Match[str], point: Passage, claim: Passage) -> bool:
+    """A long note may have become several sentences, of which one has its hedged words."""
+    hedged = {word.stem for word in point.words if word.start >= hedge.end()}
+    return hedge[0] in claim.prose and bool(hedged & claim.stems)

@@ -110,6 +110,13 @@ class Texts:
         states = len(new) > _NEW_WORDS_IN_LABEL or lexicon.VERB.search(passage.prose)
         return role in ("subject", "heading") and bool(states)
 
+    def addresses(self, note: Passage) -> bool:
+        """Whether a note says no more than who the message goes to."""
+        named = {*note.capitalised}
+        return any(value.kind == "email" for value in note.values) and all(
+            word in named or word.stem in lexicon.DIRECTIONS for word in note.words
+        )
+
     def role(self, passage: Passage) -> str:
         if passage.place is None or passage.place == SUBJECT:
             return "subject"

@@ -1,19 +1,23 @@
-"""Values that a draft changes, invents or leaves out."""
+"""Values that a draft changes, invents or leaves out.
+
+Only a figure that plainly differs from the notes, or comes from nowhere, is certain. One that is
+absent, or that could be another spelling of theirs, is a doubt.
+"""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
-from decimal import Decimal
-from itertools import chain, combinations
+from datetime import date, time
+from itertools import chain
 
 from text_to_num import alpha2digit
 
 from pipeline.checks import lexicon
+from pipeline.checks.derivation import guess_working
 from pipeline.checks.passage import Passage
 from pipeline.checks.texts import Texts, finding
 from pipeline.checks.value_index import Placed, ValueIndex, days_of, placed
-from pipeline.checks.working import Worked
+from pipeline.checks.working import check_working
 from pipeline.findings import Finding
 from pipeline.text.sentences import detect_language
 from pipeline.text.words import stem
@@ -22,62 +26,113 @@ from pipeline.values import Value
 _CALENDAR = ("date", "period", "time", "duration")
 _NOT_IN_SIGNATURES = (*_CALENDAR, "money", "percent")
 _SPELLS_NUMBERS = ("en", "es", "fr", "de", "pt", "it", "nl")
-_MOST_OPERANDS = 8  # among more values than this, some sum fits anything
 _OPENS_LIST = re.compile(r"(?: \w+){1,2}:")  # after the 3 of "3 things:"
 _MOST_RIVALS = 100
 
 
-def check_values(texts: Texts, worked: Worked, *, coverage: bool) -> Iterator[Finding]:
-    unused: dict[str, list[Placed]] = defaultdict(list)
-    results, operands = ValueIndex(worked.values), ValueIndex(worked.operands)
-    for each in _unused(texts):
-        if not operands.twin(each.value):
-            unused[_family(each.value)].append(each)
-    for value, passage in _unfounded(texts, coverage=coverage):
-        if results.bears_out(value):
-            continue
-        rivals = unused[_family(value)]
+def check_values(texts: Texts, *, coverage: bool) -> tuple[list[Finding], tuple[str, ...]]:
+    """The findings, and the working of each value that was rightly worked out."""
+    worked = check_working(texts, texts.draft.working)
+    results = ValueIndex(worked.values)
+    refuted = {(each.sentence, each.span) for each in worked.findings}
+    unfounded = [
+        each
+        for each in _unfounded(texts)
+        if not results.bears_out(each.value)
+        and (each.passage.place, each.value.text) not in refuted
+    ]
+    guesses = list(guess_working(texts, unfounded, coverage=coverage))
+    guessed = check_working(texts, guesses, exactly=True)
+    results = ValueIndex(guessed.values)
+    # A guess excuses no operand, since "2 seats at $100" for $50 is a product too, unless the
+    # sentence says that it gives a total.
+    totals = any(
+        results.twin(value) and lexicon.TOTAL.search(passage.prose) for value, passage in unfounded
+    )
+    spent = [each for each in guessed.operands if totals or each.kind == "duration"]
+    operands = ValueIndex(worked.operands + spent)
+    unfounded = [each for each in unfounded if not results.twin(each.value)]
+    unused = [each for each in _unused(texts) if not operands.twin(each.value)]
+    findings = [*worked.findings, *_findings(texts, unfounded, unused, coverage=coverage)]
+    return findings, tuple(dict.fromkeys(worked.lines + guessed.lines))
+
+
+def _findings(
+    texts: Texts, unfounded: list[Placed], unused: list[Placed], *, coverage: bool
+) -> Iterator[Finding]:
+    by_family: dict[str, list[Placed]] = defaultdict(list)
+    for each in unused:
+        by_family[_family(each.value)].append(each)
+    figures = _figures(texts.sources.known.passages) if unfounded else set()
+    for value, passage in unfounded:
+        rivals = by_family[_family(value)]
         rival = max(
             rivals[:_MOST_RIVALS], key=lambda r: _nearness(r.passage, passage), default=None
         )
         if _figure_of_speech(value, texts) and not (rival and _in_place_of(rival, value, passage)):
             continue
+        certain = _from_nowhere(value, figures, texts)
         if rival and (coverage or _nearness(rival.passage, passage)):
             rivals.remove(rival)
             reason = f"The notes say {rival.value.text}, not {value.text}."
-            yield finding("changed_value", value.text, reason, passage, [rival.passage])
-        elif value.wrong_weekday:
+            doubt = not (certain or _plainly_differs(rival, value, passage))
             yield finding(
-                "changed_value", value.text, f"That date is a {value.meaning:%A}.", passage
+                "changed_value", value.text, reason, passage, [rival.passage], doubt=doubt
             )
+        elif value.wrong_weekday:
+            reason = f"That date is a {value.meaning:%A}."
+            yield finding("changed_value", value.text, reason, passage)
         else:
-            found = finding("invented_value", value.text, "This is not in the notes.", passage)
+            reason = "This is not in the notes."
+            found = finding("invented_value", value.text, reason, passage, doubt=not certain)
             yield found.but(blocks=texts.english or _same_everywhere(value))
-    for value, note in chain(*unused.values()) if coverage else ():
-        if note.place is not None and (texts.english or _same_everywhere(value)):
-            yield _missing(value, note, texts)
+    for value, note in chain(*by_family.values()) if coverage else ():
+        if _must_appear(value, note, texts):
+            reason = f"The draft leaves out {value.text}."
+            found = finding("missing_value", value.text, reason, None, [note], doubt=True)
+            # "Great call today" loses nothing with its last word.
+            passing = _is_now(value, texts) and not lexicon.DEADLINE.search(note.prose)
+            yield found.but(blocks=not passing)
 
 
-def _missing(value: Value, note: Passage, texts: Texts) -> Finding:
-    """Some values can be said in words that no rule knows: "complete" for 100%."""
-    wordy = value.kind in ("period", "duration", "percent") or value.stated in (
-        "weekday",
-        "relative",
-    )
-    reason = f"The draft leaves out {value.text}."
-    found = finding("missing_value", value.text, reason, None, [note], doubt=wordy or _small(value))
-    # "Great call today" loses nothing with its last word.
-    return found.but(blocks=not (_is_now(value, texts) and not lexicon.DEADLINE.search(note.prose)))
+def _from_nowhere(value: Value, figures: set[int], texts: Texts) -> bool:
+    """Whether it is in digits that no reading of the sources could account for."""
+    if value.wrong_weekday:
+        return True
+    if not _digits(value) or _small(value) or not (texts.english or _same_everywhere(value)):
+        return False
+    if value.kind in ("link", "email", "phone", "id", "version"):
+        return value.kind in ("link", "email") or not _digits(value) <= figures
+    if isinstance(value.meaning, date) and texts.sources.known.values.could_mean(value.meaning):
+        return False
+    whole = value.figure is not None and value.figure == int(value.figure)
+    return not (_digits(value) <= figures or (whole and int(value.figure or 0) in figures))
 
 
-def _unfounded(texts: Texts, *, coverage: bool) -> Iterator[Placed]:
-    sums = _worked_out(texts, coverage=coverage)
+def _plainly_differs(rival: Placed, value: Value, sentence: Passage) -> bool:
+    """Two figures of one kind, each said in full, in words about the same thing."""
+    pair = (rival.value, value)
+    in_full = all(not each.stated and each.kind not in ("period", "duration") for each in pair)
+    alike = rival.value.kind == value.kind and (value.kind != "count" or bool(value.unit))
+    return in_full and alike and _in_place_of(rival, value, sentence)
+
+
+def _must_appear(value: Value, note: Passage, texts: Texts) -> bool:
+    if note.place is None or not (texts.english or _same_everywhere(value)):
+        return False
+    if value.kind == "email":  # one that says where the message goes is not for its body
+        return not (note is texts.sources.notes[0] or texts.addresses(note))
+    return not lexicon.LENGTH.match(note.prose, value.end)
+
+
+def _unfounded(texts: Texts) -> Iterator[Placed]:
     figures = set() if texts.english else _figures(texts.sources.said)
     for value, passage in placed(texts.reworded):
         if texts.role(passage) == "signature" and value.kind not in _NOT_IN_SIGNATURES:
             continue
-        known = texts.sources.known_to(passage).values
-        if known.bears_out(value) or (value.kind, value.meaning) in sums:
+        if texts.role(passage) in ("greeting", "signature") and value.text.isalpha():
+            continue  # a person called April
+        if texts.sources.known_to(passage).values.bears_out(value):
             continue
         if texts.english or not _digits(value) <= figures:
             yield Placed(value, passage)
@@ -91,38 +146,11 @@ def _unused(texts: Texts) -> Iterator[Placed]:
             continue
         if _small(value) and _OPENS_LIST.match(note.text, value.end):
             continue
-        if value.kind == "period" and index.bears_out(value):  # April 5 for "in April"
+        vague = value.kind == "period" or value.stated in ("weekday", "day")
+        if vague and index.bears_out(value):  # April 5 for "in April"
             continue
         if texts.english or not _digits(value) <= figures:
             yield Placed(value, note)
-
-
-def _worked_out(texts: Texts, *, coverage: bool) -> set[object]:
-    """What follows by one step of arithmetic from values that the draft gives too."""
-    known = texts.sources.known.values
-    given = {value.meaning: value for value, _ in placed(texts.written) if known.twin(value)}
-    groups = [list(given.values())]
-    if not coverage:  # a summary may give the saving without the two prices
-        groups += [
-            [v for v in note.firm_values if v.kind == "money"] for note in texts.sources.notes
-        ]
-    pairs = (
-        pair for each in groups if len(each) <= _MOST_OPERANDS for pair in combinations(each, 2)
-    )
-    return {result for pair in pairs for result in _results(*pair)}
-
-
-def _results(a: Value, b: Value) -> set[tuple[str, object]]:
-    x, y = a.meaning, b.meaning
-    if isinstance(x, Decimal) and isinstance(y, Decimal):
-        if a.kind == b.kind:
-            return {(a.kind, x + y), (a.kind, abs(x - y))}
-        return {("money", x * y)} if {a.kind, b.kind} == {"count", "money"} else set()
-    if isinstance(x, time) and isinstance(y, time):
-        return {("duration", abs(datetime.combine(date.min, x) - datetime.combine(date.min, y)))}
-    if isinstance(x, date) and isinstance(y, date):
-        return {("duration", abs(x - y)), ("duration", abs(x - y) + timedelta(1))}
-    return set()
 
 
 def _figure_of_speech(value: Value, texts: Texts) -> bool:
@@ -139,8 +167,8 @@ def _figure_of_speech(value: Value, texts: Texts) -> bool:
 
 
 def _is_now(value: Value, texts: Texts) -> bool:
-    days = days_of(value)
-    return value.stated == "relative" and days[0] <= texts.sources.author.now.date() <= days[-1]
+    days, today = days_of(value), texts.sources.author.now.date()
+    return value.stated == "relative" and days[0] <= today <= days[-1]
 
 
 def _small(value: Value) -> bool:

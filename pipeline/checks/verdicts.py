@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from pipeline.checks.comparison import SUREST, Vectors
+from pipeline.checks.comparison import SUREST, Comparison, Vectors
 from pipeline.checks.passage import Passage
 
 Fault = Literal["unsupported", "reversed", "missing_note"]
@@ -46,7 +46,16 @@ def upheld(suspicion: Suspicion, *, with_models: bool, among: int) -> bool:
     return total > 0
 
 
-def courtesy_odds(vector: Vectors) -> float:
-    """The log odds that a clause is only politeness."""
-    *weights, bias = fitted()["courtesy"]
-    return float(np.clip(vector @ weights + bias, -4, 4))
+def odds_of(
+    sort: Literal["courtesy", "instruction"], clause: Passage, compare: Comparison
+) -> float:
+    """The log odds that a clause is only politeness, or that a note only says how to write."""
+    if not compare.models:
+        return 0.0
+    weights = _probe(sort)
+    return float(np.clip(compare.vector(clause) @ weights[:-1] + weights[-1], -4, 4))
+
+
+@cache
+def _probe(sort: str) -> Vectors:
+    return np.array(fitted()[sort], np.float32)

@@ -1,7 +1,7 @@
 """Recomputes the values that a writer worked out, from operands that the sources give."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -11,7 +11,7 @@ from pipeline.checks.texts import Texts, finding
 from pipeline.checks.value_index import Placed, days_of
 from pipeline.draft import Working
 from pipeline.findings import Finding
-from pipeline.values import Value, find_values, same_value
+from pipeline.values import Value, find_values
 from pipeline.values.formula import Amount, Formula, Operand, Result, read_formula
 from pipeline.values.numbers import SECONDS
 from pipeline.values.words import WORDS
@@ -39,17 +39,17 @@ class _Ground:
     lines: tuple[str, ...] = ()
 
 
-def check_working(texts: Texts) -> Worked:
-    worked = Worked()
-    if not texts.draft.working:
-        return worked
-    grounds = _grounds(texts)
-    for line in texts.draft.working[:_MOST_LINES]:
+def check_working(texts: Texts, lines: Sequence[Working], *, exactly: bool = False) -> Worked:
+    """`exactly` allows no rounding of a length of time, for formulas that are only guesses."""
+    worked, grounds = Worked(), _grounds(texts) if lines else {}
+    for line in lines[:_MOST_LINES]:
         formula = read_formula(line.formula)
         values = find_values(line.value, texts.sources.author, loose=True)
         if not formula or not values:
             continue  # the value then has to stand in the sources, like any other
         value = next((v for v in values if _gives(formula.result, v, line, texts)), None)
+        if exactly and (not value or value in worked.values or _rounded(formula.result, value)):
+            continue
         rests_on = [_ground(operand, formula, grounds) for operand in formula.operands]
         if value and all(rests_on):
             ground = _accept(line, formula, [each for each in rests_on if each])
@@ -91,7 +91,9 @@ def _faults(
 def _in_draft(value: Value, texts: Texts) -> list[Placed]:
     """The places that give it as the working spells it, or else in any spelling."""
     places = [
-        Placed(v, each) for each in texts.written for v in each.values if same_value(v, value)
+        Placed(written, passage)
+        for passage in texts.written
+        if passage.values and (written := passage.index.twin(value))
     ]
     return [each for each in places if each.value.text == value.text] or places
 
@@ -110,8 +112,8 @@ def _grounds(texts: Texts) -> dict[Result, _Ground]:
     for word in (word.plain for each in passages for word in each.tokens):
         if word in SECONDS:  # "the day before", "the following week"
             grounds.setdefault(Amount(Decimal(1), SECONDS[word]), _Ground())
-        if word in WORDS["parts"]:
-            for number in (Decimal(WORDS["parts"][word]), 1 / Decimal(WORDS["parts"][word])):
+        if parts := WORDS["parts"].get(word):
+            for number in (Decimal(parts), 1 / Decimal(parts)):
                 grounds.setdefault(Amount(number), _Ground())
     grounds.setdefault(texts.sources.author.now.date(), _Ground("today"))
     return grounds
@@ -175,6 +177,12 @@ def _gives(result: Result, value: Value, line: Working, texts: Texts) -> bool:
         exact.append(exact[0] * 100)
     about = bool(_ROUNDED.search(value.text)) or _approximate(value, line, texts)
     return any(_rounds_to(a, abs(b), value, about=about) for a in exact for b in written)
+
+
+def _rounded(result: Result, value: Value) -> bool:
+    if not (isinstance(result, Amount) and isinstance(value.meaning, timedelta)):
+        return False
+    return round(result.number * result.unit) != _seconds(value.meaning)
 
 
 def _approximate(value: Value, line: Working, texts: Texts) -> bool:

@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, time, timedelta
 from decimal import Decimal
 
@@ -35,7 +36,7 @@ _ZONE = rf"(?: \(?(?P<zone>{any_of(ZONES)})\b)?"
 # What shows that "sat" is a verb, and "May" a month.
 _BEFORE_WORD = re.compile(r"\b(?:the|i|we|he|she|they|has|it) $")
 _AFTER_WORD = re.compile(r" (?:in|on|down|there|the|with|through|for|idle|un[a-z]+)\b")
-_AFTER_MONTH = re.compile(r"[.,;:!?)]|$| (?:for|is|at|as|if)\b")
+_AFTER_MONTH = re.compile(r"[.,;:!?)|*']|$| (?:for|is|at|as|if|will|and)\b")
 _BEFORE_MONTH = re.compile(r"\b(?:in|by|until|til|of|for|from|since|early|mid|late|to|thru)[ -]$")
 
 
@@ -130,8 +131,28 @@ def part_of_week(match: re.Match[str], author: Author) -> Value:
 
 
 def relative_day(match: re.Match[str], author: Author) -> Value:
-    day = author.now.date() + timedelta(WORDS["days_from_today"][match[0]])
+    day = author.now.date() + timedelta(WORDS["days_from_today"][match[1]])
     return Value("date", *match.span(), "", day, stated="relative")
+
+
+def holiday(match: re.Match[str], author: Author) -> Value | None:
+    value = _date(match, author.now.date(), *WORDS["holidays"][match[0]])
+    return value and replace(value, loose=True)  # "Merry Christmas" names no day
+
+
+def weekday_and_day(match: re.Match[str], author: Author) -> Value | None:
+    """The "Monday 15" of "Monday 15 and Tuesday 16 March". "Friday 10" may be an hour."""
+    value = day_of_month(match, author)
+    return value if value and not value.wrong_weekday else None
+
+
+def ordinal(match: re.Match[str], author: Author) -> Value:
+    """A place in a row, or a day of the month: "interviews 30th"."""
+    figure = read_number(match["day"])[0]
+    loose = match["day"].isalpha() and figure < 4
+    day = None if loose else day_of_month(match, author)
+    days = (day.meaning, *day.also) if day else ()
+    return Value("count", *match.span(), "", figure, days, figure=figure, loose=loose)
 
 
 def _months(year: int, first: int, count: int = 1) -> tuple[date, date]:
@@ -144,7 +165,8 @@ def month_or_quarter(match: re.Match[str], author: Author) -> Value | None:
     found, today = match.groupdict(), author.now.date()
     led = _BEFORE_MONTH.search(match.string[max(0, match.start() - 7) : match.start()])
     led = led or _AFTER_MONTH.match(match.string, match.end())
-    if found.get("month") in ("may", "mar", "jan") and not (led or found["year"]):
+    loose = found.get("month") in ("may", "mar", "jan") and not (led or found["year"])
+    if loose and match[0] == "may" and not match.string.endswith("the ", 0, match.start()):
         return None
     if found.get("month"):
         first, count = MONTHS[found["month"]], 1
@@ -152,26 +174,34 @@ def month_or_quarter(match: re.Match[str], author: Author) -> Value | None:
         first, count = 3 * int(read_number(found["digit"] or found["nth"])[0]) - 2, 3
     years = [int(found["year"])] if found["year"] else [today.year, today.year + 1, today.year - 1]
     meaning, *also = (_months(year, first, count) for year in years)
-    return Value("period", *match.span(), "", meaning, tuple(also))
+    return Value("period", *match.span(), "", meaning, tuple(also), loose=loose)
 
 
 def relative_period(match: re.Match[str], author: Author) -> Value:
-    today, step = author.now.date(), {"last": -1, "this": 0, "next": 1}[match[1]]
-    monday = today - timedelta(today.weekday()) + step * WEEK
-    if match[2].startswith("w"):
-        days = (monday, monday + timedelta(6))
-    elif match[2].startswith("y"):
-        days = _months(today.year + step, 1, 12)
-    elif match[2].startswith("q"):
-        days = _months(today.year, today.month - (today.month - 1) % 3 + 3 * step, 3)
-    else:
-        days = _months(today.year, today.month + step)
+    step = {"last": -1, "this": 0, "next": 1}[match[1]]
+    days = _period(author.now.date(), match[2], step)
     return Value("period", *match.span(), "", days, stated="relative")
+
+
+def period_end(match: re.Match[str], author: Author) -> Value:
+    days = _period(author.now.date(), match[1] or match[2], 0)
+    return Value("period", *match.span(), "", days, stated="relative", loose=True)
+
+
+def _period(today: date, unit: str, step: int) -> tuple[date, date]:
+    monday = today - timedelta(today.weekday()) + step * WEEK
+    if unit.startswith("w"):
+        return monday, monday + timedelta(6)
+    if unit.startswith("y"):
+        return _months(today.year + step, 1, 12)
+    if unit.startswith("q"):
+        return _months(today.year, today.month - (today.month - 1) % 3 + 3 * step, 3)
+    return _months(today.year, today.month + step)
 
 
 def clock(match: re.Match[str], author: Author) -> Value | None:
     found = match.groupdict()
-    hour, minute = int(read_number(found["hour"])[0]), int(found.get("minute") or 0)
+    hour, minute = (int(read_number(found.get(each) or "0")[0]) for each in ("hour", "minute"))
     if past := found.get("past"):
         hour, minute = (hour - 1, 45) if past.endswith("to") else (hour, 30 if "h" in past else 15)
     if not (0 <= hour < 24 and minute < 60):
@@ -197,6 +227,7 @@ def noon_or_midnight(match: re.Match[str], author: Author) -> Value:
     return Value("time", *match.span(), "", meaning, figure=Decimal(12))
 
 
+_NEXT_DAY = rf"(?:,| and| or| to| ?[-–]) ?(?:\0|{any_of(WEEKDAYS)}\b)"  # \0 is a date found earlier
 _FIRST, _SECOND = r"(?P<first>\d\d?)", r"(?P<second>\d\d?)"
 DAYS = [
     (rf"{_ON}\b(?P<year>\d{{4}})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?![\d])", iso_date),
@@ -215,9 +246,15 @@ TIMES = [
     (rf"{_ALONE}{_HOUR}(?:[:.]?(?P<minute>\d\d)(?::\d\d)?)?{_HALF_OF_DAY}{_ZONE}", clock),
     (rf"{_ALONE}(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::\d\d)?\b{_ZONE}", clock),
     (rf"{_ALONE}{_HOUR} (?:o'clock|uhr)\b", clock),
+    (
+        rf"\b(?P<hour>{SMALL})(?<!ty) (?P<minute>fifteen|thirty|forty[- ]five)\b{_HALF_OF_DAY}?",
+        clock,
+    ),
 ]
 NEAR_DAYS = [
     (rf"{_WEEKDAY},? (?:the )?(?P<day>\d\d?)(?:st|nd|rd|th)\b", day_of_month),
+    (rf"{_WEEKDAY},? the (?P<day>{ORDINAL})\b", day_of_month),
+    (rf"{_WEEKDAY} (?P<day>\d\d?)(?={_NEXT_DAY})", weekday_and_day),
     (
         r"(?:(?<=the )|(?<=by )|(?<=on )|(?<=due ))(?P<day>\d\d?)(?:st|nd|rd|th)\b"
         rf"(?! (?!{any_of(WORDS['not_units'].split())}\b)[a-z])",
@@ -229,11 +266,17 @@ NEAR_DAYS = [
         weekday,
     ),
     (r"\bweek(?:day|end)s?\b", part_of_week),
-    (rf"\b{any_of(WORDS['days_from_today'])}\b", relative_day),
+    (rf"\b({any_of(WORDS['days_from_today'])})s?\b", relative_day),
+    (rf"\b{any_of(WORDS['holidays'])}\b", holiday),
+    (r"\b(?:end of (?:the )?(?:(week|wk|month|quarter|year))|eo([wmqy]))\b", period_end),
     (r"(?<!the )\b(last|this|next) (week|wk|month|quarter|qtr|year|yr)\b", relative_period),
     (rf"\b(?P<month>{any_of(ENGLISH_MONTHS)})\b{_YEAR}", month_or_quarter),
     (
         rf"\b(?:q(?P<digit>[1-4])|(?P<nth>first|second|third|fourth)[- ]quarter)\b{_YEAR}",
         month_or_quarter,
     ),
+]
+ORDINALS = [
+    (r"\b(?P<day>\d{1,9})(?:st|nd|rd|th)\b", ordinal),
+    (rf"\b(?P<day>{ORDINAL})\b", ordinal),
 ]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import cache
+from itertools import pairwise
 
 from pipeline.author import Author
 from pipeline.values import codes, dates, numbers
@@ -15,7 +16,10 @@ Rule = Callable[[re.Match[str], Author], Value | None]
 
 _TAKEN = "\0"
 _PLAIN = str.maketrans({"’": "'", "‑": "-", "İ": "i", "\t": " ", "\xa0": " ", "\u202f": " "})
-_LIST_NUMBER = re.compile(r"^ *\d\d?[.)](?= )", re.MULTILINE)
+_LIST_NUMBER = re.compile(
+    r"^[ #*]*\d\d?[.)](?=\** )|(?:^|(?<=[:;.,] )|(?<=and )|(?<=or ))\(?\d\d?\)(?= +[^\W\d])",
+    re.MULTILINE,
+)
 _JOIN = re.compile(r" ?[-–—] ?| (?:to|through|thru|until|till|til) ")
 
 
@@ -23,7 +27,8 @@ _JOIN = re.compile(r" ?[-–—] ?| (?:to|through|thru|until|till|til) ")
 def _rules() -> list[tuple[re.Pattern[str], Rule]]:
     rules: list[tuple[str, Rule]] = [
         *codes.ADDRESSES, *codes.SAYINGS, *codes.FISCAL_YEARS, *dates.DAYS, *codes.VERSIONS,
-        *dates.TIMES, *numbers.MEASURES, *dates.NEAR_DAYS, *codes.IDS, *numbers.COUNTS,
+        *dates.TIMES, *numbers.MEASURES, *dates.NEAR_DAYS, *codes.IDS, *dates.ORDINALS,
+        *numbers.COUNTS,
     ]  # fmt: skip
     return [(re.compile(pattern), rule) for pattern, rule in rules]
 
@@ -41,7 +46,18 @@ def find_values(text: str, author: Author, *, loose: bool = False) -> list[Value
                 done = value.end
         left = "".join([*pieces, left[done:]])
     found.sort(key=lambda value: value.start)
-    return [value for value in _with_ranges(found, text) if loose or not value.loose]
+    return [
+        value for value in _with_ranges(_with_thousands(found), text) if loose or not value.loose
+    ]
+
+
+def _with_thousands(values: list[Value]) -> list[Value]:
+    """In "on 41k, want 47" the second figure may be in thousands too."""
+    for at, (first, second) in enumerate(pairwise(values), 1):
+        bare = second.kind in ("count", "money") and not second.unit.islower()
+        if first.text[-1] in "kK" and bare and second.figure and second.figure < 1000:
+            values[at] = replace(second, also=(*second.also, second.figure * 1000))
+    return values
 
 
 def _with_ranges(values: list[Value], text: str) -> Iterator[Value]:

@@ -10,7 +10,7 @@ from text_to_num import alpha2digit
 from pipeline.author import Author
 from pipeline.text.words import any_of
 from pipeline.values.value import Meaning, Value
-from pipeline.values.words import WORDS, named
+from pipeline.values.words import WORDS, named, numbered
 
 SCALES: dict[str, int] = WORDS["scales"]
 SECONDS = {word: length for row, length in WORDS["seconds"].items() for word in row.split()}
@@ -20,6 +20,7 @@ NOT_UNITS = frozenset(WORDS["not_units"].split())
 
 SMALL = any_of(WORDS["numbers"].split())
 ORDINAL = rf"(?:(?:twenty|thirty)[- ])?{any_of(WORDS['ordinals'].split())}"
+_DIGIT_WORDS = numbered(WORDS["numbers"].split()[:10], 0) | {"oh": 0}
 _BIG = "(?:hundred|thousand|million|billion)"
 _TENS = rf"(?:{SMALL}(?:(?<=ty)[- ]{SMALL})?\b)"
 _SPELLED = rf"\b(?:{_TENS}|a(?= {_BIG}))(?: {_BIG}\b(?:(?: and)? {_TENS})?){{0,6}}"
@@ -92,7 +93,7 @@ def percent(match: re.Match[str], author: Author) -> Value:
 
 def duration(match: re.Match[str], author: Author) -> Value | None:
     found = match.groupdict()
-    figure = _amount(match).figure if found.get("number") else read_number(match["part"][:9])[0]
+    figure = _amount(match).figure if found.get("number") else read_number(match["part"] or "a")[0]
     if figure is None or figure > 100_000:
         return None
     figure += Decimal("0.5") if found.get("and_half") else 0
@@ -123,10 +124,10 @@ def count(match: re.Match[str], author: Author) -> Value:
     return value
 
 
-def ordinal(match: re.Match[str], author: Author) -> Value:
-    figure = read_number(match[1])[0]
-    loose = match[1].isalpha() and figure < 3
-    return Value("count", *match.span(), "", figure, figure=figure, loose=loose)
+def dictated(match: re.Match[str], author: Author) -> Value:
+    """ "Five eight zero three"."""
+    figure = Decimal("".join(str(_DIGIT_WORDS[word]) for word in match[0].split()))
+    return Value("count", *match.span(), "", figure, figure=figure)
 
 
 def ten_thousands(match: re.Match[str], author: Author) -> Value:
@@ -154,14 +155,14 @@ MEASURES = [
         duration,
     ),
     (
-        rf"\b(?P<part>half|a quarter|a)(?:n| an?| of an)?[- ]{_WORKING}"
+        rf"\b(?P<part>half|a quarter|a|(?=fortnight))"
+        rf"(?:(?:n| an?| of an)?[- ]|(?=fortnight)){_WORKING}"
         r"(?P<unit>hour|day|week|fortnight|month|year|decade)\b(?P<and_half> and a half)?",
         duration,
     ),
 ]
 COUNTS = [
-    (r"\b(\d{1,9})(?:st|nd|rd|th)\b", ordinal),
-    (rf"\b({ORDINAL})\b", ordinal),
+    (rf"\b{any_of(_DIGIT_WORDS)}(?: {any_of(_DIGIT_WORDS)}\b){{2,17}}", dictated),
     (rf"{_SIGN}{_AMOUNT}", count),
     (rf"\b(?:half|{any_of(WORDS['loose_numbers'])})\b", loose_number),
 ]

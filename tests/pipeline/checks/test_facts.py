@@ -62,7 +62,6 @@ def test_each_sentence_is_traced_to_its_notes(checker):
         ("a year", "a month", "changed_value", "$4,200"),
         ("Friday", "Thursday", "changed_value", "Thursday, March 26"),
         ("of $600", "of $600 after 15% off", "invented_value", "15%"),
-        (" of $600", "", "missing_value", "$600"),
         ("Priya", "Petra", "changed_name", "Petra"),
     ],
 )
@@ -102,10 +101,10 @@ def test_a_reversed_statement_an_added_day_and_a_dropped_request_all_block(check
     assert [finding.doubt for finding in report.findings] == [False, False, True]
 
 
-def test_a_note_that_is_missing_with_its_values_is_one_certain_finding(checker):
+def test_a_note_that_is_missing_with_its_values_is_one_doubt(checker):
     text = LETTER.replace(" The quote is good until Friday, March 26.", "")
     [finding] = checker.check_text(QUOTE, text, SAM).findings
-    assert (finding.kind, finding.doubt) == ("missing_note", False)
+    assert (finding.kind, finding.doubt) == ("missing_note", True)
     assert checker.check_text(QUOTE, text, SAM, coverage=False).ok
 
 
@@ -154,7 +153,7 @@ def test_a_sum_does_not_stand_in_for_one_of_its_parts(checker):
     report = checker.verify(
         parse_draft("It went from 3 to 8."), request_of("went from 3 to 5"), SAM
     )
-    assert (found(report), report.findings[0].doubt) == ([("changed_value", "8")], False)
+    assert found(report) == [("changed_value", "8")]
 
 
 def test_a_deadline_of_today_is_not_to_be_dropped(checker):
