@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from functools import cache
 from math import log
 
 import numpy as np
@@ -25,6 +26,7 @@ class Comparison:
     def __init__(self, models: LocalModels | None) -> None:
         self.models = models
         self._encoded: dict[Passage, tuple[Vectors, Vectors]] = {}
+        self._encode_text = cache(models.encode) if models else None
         self._judged: dict[tuple[str, str], tuple[float, float]] = {}
 
     def vector(self, passage: Passage) -> Vectors:
@@ -41,12 +43,6 @@ class Comparison:
         size = min(len(each.stems) + len(each.firm_values) for each in (a, b))
         overlap = len(a.shared_with(b)) / (size + 1)
         return overlap + (self.similarity(a, b) if self.models else overlap)
-
-    def most_alike(self, passage: Passage, others: list[Passage], size: int) -> list[Passage]:
-        if not self.models or not others:
-            return []
-        likeness = np.array([self.vector(other) for other in others]) @ self.vector(passage)
-        return [others[index] for index in np.argsort(-likeness)[:size]]
 
     def echoes(self, passage: Passage, others: list[Passage]) -> list[float]:
         """For each of a passage's words, from 0 to 1, how nearly the others have it."""
@@ -76,8 +72,9 @@ class Comparison:
 
     def _encode(self, passage: Passage) -> tuple[Vectors, Vectors]:
         if passage not in self._encoded:
-            assert self.models
-            whole, tokens, starts = self.models.encode(passage.text)
+            assert self._encode_text
+            worded = passage.tokens or passage.values  # a run of quotes or stars means nothing
+            whole, tokens, starts = self._encode_text(passage.text if worded else "")
             words = np.zeros((len(passage.words), len(whole)), np.float32)
             for row, word in zip(words, passage.words, strict=True):
                 row += tokens[bisect_left(starts, word.start) : bisect_left(starts, word.end)].sum(

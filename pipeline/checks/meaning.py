@@ -7,7 +7,7 @@ from pipeline.checks.coverage import MISSING, omissions
 from pipeline.checks.exchange import exchanged
 from pipeline.checks.pairing import Pairing
 from pipeline.checks.reversal import OTHERWISE, contradicted_details, reversals, turned_round
-from pipeline.checks.support import dropped_hedges, unsupported
+from pipeline.checks.support import NOT_SAID, dropped_hedges, unsupported
 from pipeline.checks.tasks import reassigned
 from pipeline.checks.texts import finding
 from pipeline.checks.verdicts import Suspicion, upheld
@@ -44,6 +44,6 @@ def _explain(suspicion: Suspicion) -> Finding:
         doubt = not suspicion.signals["denied_outright"]
         return finding(fault, clause.text, OTHERWISE, clause, against, doubt=doubt)
     promises = lexicon.PROMISE.search(clause.prose)
-    reason = "The notes make no such promise." if promises else "The notes do not say this."
+    reason = "The notes make no such promise." if promises else NOT_SAID
     related = [note for note in against if note.stems & clause.stems]
     return finding(fault, clause.text, reason, clause, related, doubt=True)

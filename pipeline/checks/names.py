@@ -58,7 +58,8 @@ class KnownNames:
         self._acronyms = {w.plain for w, source in self._named if source.spelling(w).isupper()}
 
     def has(self, word: Word, passage: Passage) -> bool:
-        if word in self._words:
+        compound = any(map(str.isupper, passage.spelling(word)[1:]))  # GoodCo is not "good"
+        if word.plain in self._text if compound else word in self._words:
             return True
         near = [each for each in passage.capitalised if abs(each.start - word.start) < 30]
         in_address = rf"(?<![a-z]){re.escape(word.plain)}|{re.escape(word.plain)}[@.]"

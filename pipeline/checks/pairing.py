@@ -2,15 +2,14 @@
 
 from collections import Counter
 from functools import cached_property
-from heapq import nlargest
 
 from pipeline.checks.comparison import Comparison
 from pipeline.checks.passage import Passage, Vocabulary
+from pipeline.checks.shortlist import SHORTLIST, Shortlist
 from pipeline.checks.texts import Texts
 
 RELATED = 0.45  # the closeness below which two clauses are about different things
 _MOST_PREMISES = 3
-_SHORTLIST = 8
 
 
 class Pairing:
@@ -21,6 +20,7 @@ class Pairing:
         self.claims = [clause for each in texts.statements for clause in each.clauses]
         self.points = [clause for note in texts.reworded_notes for clause in note.clauses]
         self.sentences = {each.place: each for each in texts.written}
+        self._sides: dict[object, Shortlist] = {}
         self._ranked: dict[Passage, list[tuple[float, Passage]]] = {}
 
     @cached_property
@@ -30,11 +30,9 @@ class Pairing:
     def rank(self, clause: Passage) -> list[tuple[float, Passage]]:
         """The clauses on the other side, closest first."""
         if clause not in self._ranked:
-            others = self._others(clause)
-            if len(others) > 2 * _SHORTLIST:
-                others = self._shortlist(clause, others)
+            others = self._others(clause).near(clause)
             scored = [(self.compare.closeness(clause, other), other) for other in others]
-            self._ranked[clause] = sorted(scored, key=lambda each: -each[0])[:_SHORTLIST]
+            self._ranked[clause] = sorted(scored, key=lambda each: -each[0])[:SHORTLIST]
         return self._ranked[clause]
 
     def closest(self, clause: Passage) -> Passage | None:
@@ -91,21 +89,19 @@ class Pairing:
         likeness += [1.0] * (len(self.texts.sources.notes) - len(self.texts.reworded_notes))
         return min(1.0, max(0.0, sum(likeness) / len(likeness))) if likeness else 1.0
 
-    def _shortlist(self, clause: Passage, others: list[Passage]) -> list[Passage]:
-        """A quick first cut of a long text. What was copied is not worth a model's time."""
-        chosen = nlargest(_SHORTLIST, others, key=lambda other: len(clause.marks & other.marks))
-        unsettled = [other for other in others if other not in self._settled]
-        return list(dict.fromkeys(chosen + self.compare.most_alike(clause, unsettled, _SHORTLIST)))
-
     @cached_property
     def _settled(self) -> set[Passage]:
         copies = self.texts.copies
         return {*copies, *(c for notes in copies.values() for note in notes for c in note.clauses)}
 
-    def _others(self, clause: Passage) -> list[Passage]:
-        if clause in self._points:
-            return self._carriers
-        return self.texts.sources.known_to(self.sentences[clause.place]).clauses
+    def _others(self, clause: Passage) -> Shortlist:
+        known = None
+        if clause not in self._points:
+            known = self.texts.sources.known_to(self.sentences[clause.place])
+        if known not in self._sides:
+            clauses = known.clauses if known else self._carriers
+            self._sides[known] = Shortlist(clauses, self._settled, self.compare)
+        return self._sides[known]
 
     @cached_property
     def _points(self) -> set[Passage]:

@@ -7,6 +7,7 @@ from pipeline.checks import lexicon
 from pipeline.checks.comparison import Comparison
 from pipeline.checks.pairing import RELATED, Pairing
 from pipeline.checks.passage import Passage, Vocabulary
+from pipeline.checks.support import NOT_SAID, new_words
 from pipeline.checks.texts import finding
 from pipeline.checks.verdicts import Suspicion, odds_of
 from pipeline.findings import Finding
@@ -14,6 +15,7 @@ from pipeline.text.words import stem
 
 OTHERWISE = "The notes say otherwise."
 _LIKELY = 1.0  # log odds
+_STRANGE_WORD, _UNLIKE = 6, 3  # a word unlike any of the source's counts for so many log odds
 _MOST_NOTES = 3
 _BESIDE = 16  # characters
 _CLOSE = 0.7
@@ -46,9 +48,12 @@ def contradicted_details(paired: Pairing) -> Iterator[Finding]:
         new = [w for w in detail.words if w not in known and w.stem not in lexicon.COURTESY]
         if not closest or not (new or detail.negated != closest[0].negated):
             continue
-        views = closest[:1], closest
-        if all(paired.compare.follows(view, detail)[1] > _LIKELY for view in views):
+        entailed, contradicted = paired.compare.follows(closest, detail)
+        strange = max(new_words(detail, paired), default=0)
+        if contradicted > _LIKELY and paired.compare.follows(closest[:1], detail)[1] > _LIKELY:
             yield finding("reversed", detail.text, OTHERWISE, detail, closest[:1], doubt=True)
+        elif strange and contradicted - entailed / 2 + _STRANGE_WORD * strange > _UNLIKE:
+            yield finding("unsupported", detail.text, NOT_SAID, detail, closest[:1], doubt=True)
 
 
 def _only(form: re.Pattern[str], other: re.Pattern[str], clause: Passage) -> set[str]:

@@ -10,6 +10,8 @@ from pipeline.checks.texts import finding
 from pipeline.checks.verdicts import Suspicion, odds_of
 from pipeline.findings import Finding
 
+NOT_SAID = "The notes do not say this."
+
 
 def unsupported(paired: Pairing) -> Iterator[Suspicion]:
     carriers = {paired.closest(point) for point in paired.points}
@@ -18,7 +20,7 @@ def unsupported(paired: Pairing) -> Iterator[Suspicion]:
         gift = bool(lexicon.GIFT.search(claim.prose)) and not any(
             lexicon.PAID_FOR.search(each.prose) for each in premises
         )
-        new = _new_words(claim, paired) + [1.0] * gift  # "on us" has no telling word
+        new = new_words(claim, paired) + [1.0] * gift  # "on us" has no telling word
         if not new:
             continue
         # A paraphrase uses up words of its note; an invention leaves them to other sentences.
@@ -48,7 +50,7 @@ def unsupported(paired: Pairing) -> Iterator[Suspicion]:
         yield Suspicion("unsupported", claim, premises, signals, asked if premises else {})
 
 
-def _new_words(claim: Passage, paired: Pairing) -> list[float]:
+def new_words(claim: Passage, paired: Pairing) -> list[float]:
     """For each word that the notes lack, from 0 to 1, how unlike any of theirs it is."""
     sources = paired.texts.sources
     known = sources.known_to(paired.sentences[claim.place]).words

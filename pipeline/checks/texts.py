@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 
 from pipeline.author import Author
 from pipeline.checks import lexicon
@@ -14,6 +15,7 @@ from pipeline.request import Request
 from pipeline.text.sentences import is_english, split_sentences
 
 _NEW_WORDS_IN_LABEL = 3
+_MOST_ALIKE, _MOST_REPEATS = 20, 4
 
 
 class Known:
@@ -86,15 +88,18 @@ class Texts:
         self.written = [read_passage(text, sources.author, place) for place, text in places]
         notes = " ".join(note.text for note in sources.request.notes)
         self.english = is_english(draft.body) and is_english(notes)
-        by_wording = defaultdict(list)
+        by_wording: dict[tuple[str, ...], dict[object, list[Passage]]] = defaultdict(dict)
         for source in sources.said:
-            by_wording[source.wording].append(source)
+            meanings = tuple(value.meaning for value in source.firm_values)
+            by_wording[source.wording].setdefault(meanings, []).append(source)
         self.copies = {
             passage: copied
             for passage in self.written
             if (copied := self._copied(passage, by_wording))
         }
         copied_notes = {source for each in self.copies.values() for source in each}
+        for repeats in (each for group in by_wording.values() for each in group.values()):
+            copied_notes.update(repeats if repeats[0] in copied_notes else ())
         # Only what was put in other words needs checking.
         self.reworded = [passage for passage in self.written if passage not in self.copies]
         self.reworded_notes = [note for note in sources.notes if note not in copied_notes]
@@ -123,10 +128,13 @@ class Texts:
         return self.draft.sentences[passage.place].role
 
     def _copied(
-        self, passage: Passage, by_wording: dict[tuple[str, ...], list[Passage]]
+        self, passage: Passage, by_wording: dict[tuple[str, ...], dict[object, list[Passage]]]
     ) -> list[Passage]:
         """The sources that a sentence repeats, one after another, with nothing else in it."""
-        whole = [each for each in by_wording.get(passage.wording, []) if passage.repeats(each)]
+        alike = by_wording.get(passage.wording, {})
+        exact = alike.get(tuple(value.meaning for value in passage.firm_values))
+        groups = [exact] if exact else islice(alike.values(), _MOST_ALIKE)
+        whole = [each for group in groups for each in group[:_MOST_REPEATS] if passage.repeats(each)]
         pieces = split_sentences(passage.text)
         if whole or len(pieces) < 2:
             return whole
