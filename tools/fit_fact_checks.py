@@ -132,10 +132,11 @@ def main() -> None:
     models.load()
     fitted = verdicts.fitted()
     fitted |= probes(models)  # in place: the signals below use them
-    cases = own_cases("fitting") + own_cases("free")
     for mode, faults in FALSE_ALARMS.items():
         print(f"With {mode}")
         using = models if mode == "models" else None
+        # Words alone cannot tell an instruction from a note, so free writing would only blunt them.
+        cases = own_cases("fitting") + (own_cases("free") if using else [])
         found = {case: raised_by(case, using) for case in cases}
         fitted[mode] = {fault: fit(fault, allowed, found) for fault, allowed in faults.items()}
     lines = [f'  "{key}": {json.dumps(value)}' for key, value in fitted.items()]

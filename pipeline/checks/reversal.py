@@ -15,7 +15,7 @@ from pipeline.text.words import stem
 
 OTHERWISE = "The notes say otherwise."
 _LIKELY = 1.0  # log odds
-_STRANGE_WORD, _UNLIKE = 6, 3  # a word unlike any of the source's counts for so many log odds
+_STRANGE_WORD, _UNLIKE = 6, 4  # a word unlike any of the source's counts for so many log odds
 _MOST_NOTES = 3
 _BESIDE = 16  # characters
 _CLOSE = 0.7

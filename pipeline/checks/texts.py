@@ -134,7 +134,9 @@ class Texts:
         alike = by_wording.get(passage.wording, {})
         exact = alike.get(tuple(value.meaning for value in passage.firm_values))
         groups = [exact] if exact else islice(alike.values(), _MOST_ALIKE)
-        whole = [each for group in groups for each in group[:_MOST_REPEATS] if passage.repeats(each)]
+        whole = [
+            each for group in groups for each in group[:_MOST_REPEATS] if passage.repeats(each)
+        ]
         pieces = split_sentences(passage.text)
         if whole or len(pieces) < 2:
             return whole

@@ -86,12 +86,14 @@ def _findings(
             reason = "This is not in the notes."
             found = finding("invented_value", value.text, reason, passage, doubt=not certain)
             yield found.but(blocks=texts.english or _same_everywhere(value))
+    today = texts.sources.author.now.date()
     for value, note in chain(*by_family.values()) if coverage else ():
         if _must_appear(value, note, texts):
             reason = f"The draft leaves out {value.text}."
             found = finding("missing_value", value.text, reason, None, [note], doubt=True)
             # "Great call today" loses nothing with its last word.
-            passing = _is_now(value, texts) and not lexicon.DEADLINE.search(note.prose)
+            begun = value.stated == "relative" and days_of(value)[0] <= today
+            passing = begun and not lexicon.DEADLINE.search(note.prose)
             yield found.but(blocks=not passing)
 
 
@@ -122,7 +124,7 @@ def _must_appear(value: Value, note: Passage, texts: Texts) -> bool:
         return False
     if value.kind == "email":  # one that says where the message goes is not for its body
         return not (note is texts.sources.notes[0] or texts.addresses(note))
-    return not lexicon.LENGTH.match(note.prose, value.end)
+    return not lexicon.LENGTH.match(note.prose, value.end + 1)
 
 
 def _unfounded(texts: Texts) -> Iterator[Placed]:
@@ -157,18 +159,13 @@ def _figure_of_speech(value: Value, texts: Texts) -> bool:
     """ "I am writing today" and "two things": wrong only in the place of another value."""
     today = texts.sources.author.now.date()
     if value.stated == "relative":
-        return _is_now(value, texts)
+        return days_of(value)[0] <= today <= days_of(value)[-1]
     if value.stated == "weekday":
         return value.weekday == today.weekday()
     few = range(max(4, len(texts.sources.notes) + 1))
     return value.kind == "count" and (
         value.figure == today.year or (value.text.isalpha() and value.figure in few)
     )
-
-
-def _is_now(value: Value, texts: Texts) -> bool:
-    days, today = days_of(value), texts.sources.author.now.date()
-    return value.stated == "relative" and days[0] <= today <= days[-1]
 
 
 def _small(value: Value) -> bool:

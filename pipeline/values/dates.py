@@ -230,7 +230,8 @@ def noon_or_midnight(match: re.Match[str], author: Author) -> Value:
 _NEXT_DAY = rf"(?:,| and) (?:\0|{any_of(WEEKDAYS)}\b)"  # \0 is a date found earlier
 _FIRST, _SECOND = r"(?P<first>\d\d?)", r"(?P<second>\d\d?)"
 DAYS = [
-    (r"(?:(?P<year>\d{4}) ?[年년] ?)?(?<!\d)(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日号일]", iso_date),
+    (r"(?:(?P<year>\d{4}) ?[年년] ?)?(?<!\d)(?P<month>\d\d?) ?[月월] ?"
+        r"(?P<day>\d\d?) ?[日号일]", iso_date),
     (rf"{_ON}\b(?P<year>\d{{4}})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?![\d])", iso_date),
     (rf"{_ON}{_ALONE}(?<!:){_DAY}(?:\.? | of | de |[-/])?{_MONTH}"
         rf"(?! \d\d?\b(?![:.]\d| ?[ap]m)){_YEAR}", named_date),
