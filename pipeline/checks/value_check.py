@@ -105,8 +105,8 @@ def _from_nowhere(value: Value, figures: set[int], texts: Texts) -> bool:
         return False
     if value.kind in ("link", "email", "phone", "id", "version"):
         return value.kind in ("link", "email") or not _digits(value) <= figures
-    if isinstance(value.meaning, date) and texts.sources.known.values.could_mean(value.meaning):
-        return False
+    if value.kind == "date" and isinstance(value.meaning, date):
+        return not texts.sources.known.values.could_mean(value.meaning)
     whole = value.figure is not None and value.figure == int(value.figure)
     return not (_digits(value) <= figures or (whole and int(value.figure or 0) in figures))
 
@@ -115,7 +115,8 @@ def _plainly_differs(rival: Placed, value: Value, sentence: Passage) -> bool:
     """Two figures of one kind, each said in full, in words about the same thing."""
     pair = (rival.value, value)
     in_full = all(not each.stated and each.kind not in ("period", "duration") for each in pair)
-    alike = rival.value.kind == value.kind and (value.kind != "count" or bool(value.unit))
+    related = bool(value.unit) or _nearness(rival.passage, sentence) > 0
+    alike = rival.value.kind == value.kind and related
     return in_full and alike and _in_place_of(rival, value, sentence)
 
 

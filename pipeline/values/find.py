@@ -17,7 +17,7 @@ Rule = Callable[[re.Match[str], Author], Value | None]
 _TAKEN = "\0"
 _PLAIN = str.maketrans({"’": "'", "‑": "-", "İ": "i", "\t": " ", "\xa0": " ", "\u202f": " "})
 _LIST_NUMBER = re.compile(
-    r"^[ #*]*\d\d?[.)](?=\** )|(?:^|(?<=[:;.,] )|(?<=and )|(?<=or ))\(?\d\d?\)(?= +[^\W\d])",
+    r"^[ #*]*\d\d?[.)](?=\** )|(?:(?:^|(?<=[:;.,] )|(?<=and ))\(?\d\d?|(?<= )\(\d)\)(?= +[^\W\d])",
     re.MULTILINE,
 )
 _JOIN = re.compile(r" ?[-–—] ?| (?:to|through|thru|until|till|til) ")

@@ -98,7 +98,7 @@ def test_a_reversed_statement_an_added_day_and_a_dropped_request_all_block(check
         ("reversed", "Your shipment has left and arrives Friday."),
         ("missing_note", "ask for the gate code"),
     ]
-    assert [finding.doubt for finding in report.findings] == [False, False, True]
+    assert [finding.doubt for finding in report.findings] == [True, False, True]
 
 
 def test_a_note_that_is_missing_with_its_values_is_one_doubt(checker):
