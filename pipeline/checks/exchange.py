@@ -12,7 +12,7 @@ from pipeline.findings import Finding
 _LONGEST = 400  # characters
 _MOST_TRIALS = 3  # for each note
 _GAIN = 7.0  # log odds, of entailment won and contradiction lost together
-_ALIKE, _ALIKE_IF_CROSSED = 0.4, 0.15  # how similar two ordinary words must be to be tried
+_ALIKE = 0.15  # how similar two ordinary words must be to be tried
 
 
 class _Part(NamedTuple):
@@ -67,8 +67,10 @@ def _pairs(written: Passage, note: Passage, paired: Pairing) -> list[tuple[_Part
         if a.family == "word" and ". " in f"{apart} ":  # across sentences, any two would do
             continue
         crossed = a.noted_at is not None and b.noted_at is not None and a.noted_at > b.noted_at
+        if not crossed and a.family == "word":
+            continue
         likeness = float(vectors[a.start] @ vectors[b.start]) if a.family == "word" else 1
-        if likeness >= (_ALIKE_IF_CROSSED if crossed else _ALIKE):
+        if likeness >= _ALIKE:
             scored.append((likeness + crossed, a, b))
     return [(a, b) for _, a, b in sorted(scored, key=lambda each: -each[0])]
 
