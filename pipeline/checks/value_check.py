@@ -7,25 +7,21 @@ absent, or that could be another spelling of theirs, is a doubt.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, time
 from itertools import chain
-
-from text_to_num import alpha2digit
 
 from pipeline.checks import lexicon
 from pipeline.checks.derivation import guess_working
 from pipeline.checks.passage import Passage
+from pipeline.checks.spellings import Spellings, digits_of
 from pipeline.checks.texts import Texts, finding
 from pipeline.checks.value_index import Placed, ValueIndex, days_of, placed
 from pipeline.checks.working import check_working
 from pipeline.findings import Finding
-from pipeline.text.sentences import detect_language
 from pipeline.text.words import stem
 from pipeline.values import Value
 
 _CALENDAR = ("date", "period", "time", "duration")
 _NOT_IN_SIGNATURES = (*_CALENDAR, "money", "percent")
-_SPELLS_NUMBERS = ("en", "es", "fr", "de", "pt", "it", "nl")
 _OPENS_LIST = re.compile(r"(?: \w+){1,2}:")  # after the 3 of "3 things:"
 _MOST_RIVALS = 100
 
@@ -63,7 +59,7 @@ def _findings(
     by_family: dict[str, list[Placed]] = defaultdict(list)
     for each in unused:
         by_family[_family(each.value)].append(each)
-    figures = _figures(texts.sources.known.passages) if unfounded else set()
+    noted = Spellings(texts.sources.known.passages)
     for value, passage in unfounded:
         rivals = by_family[_family(value)]
         rival = max(
@@ -71,11 +67,12 @@ def _findings(
         )
         if _figure_of_speech(value, texts) and not (rival and _in_place_of(rival, value, passage)):
             continue
-        certain = _from_nowhere(value, figures, texts)
+        certain = _from_nowhere(value, noted, texts)
         if rival and (coverage or _nearness(rival.passage, passage)):
             rivals.remove(rival)
             reason = f"The notes say {rival.value.text}, not {value.text}."
-            doubt = not (certain or _plainly_differs(rival, value, passage))
+            differs = _plainly_differs(rival, value, passage) and not noted.regroups(value)
+            doubt = not (certain or differs)
             yield finding(
                 "changed_value", value.text, reason, passage, [rival.passage], doubt=doubt
             )
@@ -97,18 +94,12 @@ def _findings(
             yield found.but(blocks=not passing)
 
 
-def _from_nowhere(value: Value, figures: set[int], texts: Texts) -> bool:
+def _from_nowhere(value: Value, noted: Spellings, texts: Texts) -> bool:
     """Whether it is in digits that no reading of the sources could account for."""
-    if value.wrong_weekday:
+    if value.wrong_weekday or value.kind in ("link", "email"):
         return True
-    if not _digits(value) or _small(value) or not (texts.english or _same_everywhere(value)):
-        return False
-    if value.kind in ("link", "email", "phone", "id", "version"):
-        return value.kind in ("link", "email") or not _digits(value) <= figures
-    if value.kind == "date" and isinstance(value.meaning, date):
-        return not texts.sources.known.values.could_mean(value.meaning)
-    whole = value.figure is not None and value.figure == int(value.figure)
-    return not (_digits(value) <= figures or (whole and int(value.figure or 0) in figures))
+    readable = texts.english or _same_everywhere(value)
+    return readable and bool(digits_of(value)) and not (_small(value) or noted.could_mean(value))
 
 
 def _plainly_differs(rival: Placed, value: Value, sentence: Passage) -> bool:
@@ -129,7 +120,7 @@ def _must_appear(value: Value, note: Passage, texts: Texts) -> bool:
 
 
 def _unfounded(texts: Texts) -> Iterator[Placed]:
-    figures = set() if texts.english else _figures(texts.sources.said)
+    noted = Spellings(texts.sources.said)
     for value, passage in placed(texts.reworded):
         if texts.role(passage) == "signature" and value.kind not in _NOT_IN_SIGNATURES:
             continue
@@ -137,13 +128,13 @@ def _unfounded(texts: Texts) -> Iterator[Placed]:
             continue  # a person called April
         if texts.sources.known_to(passage).values.bears_out(value):
             continue
-        if texts.english or not _digits(value) <= figures:
+        if texts.english or not noted.has_digits(value):
             yield Placed(value, passage)
 
 
 def _unused(texts: Texts) -> Iterator[Placed]:
     index = ValueIndex(value for passage in texts.written for value in passage.values)
-    figures = set() if texts.english else _figures(texts.written)
+    written = Spellings(texts.written)
     for value, note in placed(texts.reworded_notes + texts.sources.background):
         if index.twin(value) or (value.kind == "count" and value.figure in (0, 1)):  # "a seat"
             continue
@@ -152,7 +143,7 @@ def _unused(texts: Texts) -> Iterator[Placed]:
         vague = value.kind == "period" or value.stated in ("weekday", "day")
         if vague and index.bears_out(value):  # April 5 for "in April"
             continue
-        if texts.english or not _digits(value) <= figures:
+        if texts.english or not written.has_digits(value):
             yield Placed(value, note)
 
 
@@ -191,21 +182,3 @@ def _same_everywhere(value: Value) -> bool:
     """Other languages have their own words for days and for small numbers."""
     small = value.kind == "count" and (value.figure or 0) <= 31
     return value.kind not in _CALENDAR and not small and not value.text.isalpha()
-
-
-def _digits(value: Value) -> set[int]:
-    return {int(digits) for digits in re.findall(r"\d{1,18}", value.text)} - {0}
-
-
-def _figures(passages: list[Passage]) -> set[int]:
-    """Every number in any reading, for text whose dates and units may have gone unrecognised."""
-    text = " ; ".join(passage.text for passage in passages)
-    if (language := detect_language(text)) in _SPELLS_NUMBERS:
-        text = alpha2digit(text, language, 0)
-    figures = {int(digits) for digits in re.findall(r"\d{1,18}", text)}
-    for value in (value for passage in passages for value in passage.values):
-        for reading in value.readings:
-            if isinstance(reading, time):
-                figures |= {reading.hour, reading.hour % 12}
-        figures |= {part for day in days_of(value) for part in (day.day, day.month, day.year)}
-    return figures

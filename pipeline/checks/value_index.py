@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
-from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -52,10 +51,9 @@ class ValueIndex:
         return not written.wrong_weekday and self._calendar.implies(written)
 
     def could_mean(self, day: date) -> bool:
-        """Whether a weekday, a period, "the 12th" or "12.3" leaves room for this day."""
-        dotted = Decimal(f"{day.day}.{day.month}") in self._by_key
+        """Whether a weekday, a period or "the 12th" leaves room for this day."""
         readings = (each for value in self._by_key.get(day.day, ()) for each in value.also)
-        if dotted or any(isinstance(each, date) for each in readings):
+        if any(isinstance(each, date) for each in readings):
             return True
         return day.weekday() in self._calendar.bare_weekdays or day in self._calendar.in_months
 

@@ -62,6 +62,8 @@ def test_a_product_does_not_stand_in_for_a_price():
         ("rent is due", "The rent is due: £950.", False),
         ("rent is due apr 2", "The rent is due on 3 April.", False),
         ("rent is £900", "The rent is due.", True),
+        ("lunch is at 1230", "Lunch is at 12:30.", True),
+        ("rent is due 12/3", "The rent is due on 12 March.", True),
         ("rent is due fri", "The rent is due on 19 March.", True),
         ("rent is due in half a month", "The rent is due in two weeks.", True),
     ],
