@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
 
 _person: ContextVar[str] = ContextVar("person", default="")
+ALWAYS_ALLOWED = 3  # the calls that one request makes at once
 
 
 @contextmanager
@@ -20,7 +21,10 @@ def acting_for(person: str) -> Iterator[None]:
 
 
 class FairLimiter:
-    """A free slot goes to whoever has the fewest calls running; equals take turns."""
+    """A free slot goes to whoever has the fewest calls running; equals take turns.
+
+    Calls can hang, so nobody takes a further slot once they hold as many as are free.
+    """
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
@@ -43,6 +47,9 @@ class FairLimiter:
     def _admit(self) -> None:
         while self._waiting and self._running.total() < self._limit:
             who = min(self._waiting, key=self._running.__getitem__)
+            free = self._limit - self._running.total()
+            if who and self._running[who] >= max(free, ALWAYS_ALLOWED):  # a batch has no person
+                return
             queue = self._waiting.pop(who)
             turn = queue.popleft()
             if queue:

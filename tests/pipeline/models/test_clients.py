@@ -239,6 +239,22 @@ async def test_a_busy_person_does_not_keep_another_waiting():
     assert order.index("other") <= 3
 
 
+async def test_hanging_calls_leave_room_for_other_people():
+    limiter, running = FairLimiter(32), []
+
+    async def hang(person):
+        with acting_for(person):
+            async with limiter.slot():
+                running.append(person)
+                await asyncio.Event().wait()
+
+    calls = [asyncio.create_task(hang(who)) for who in ["first"] * 50 + ["second"] * 50 + ["third"]]
+    await asyncio.sleep(0.01)
+    assert [running.count(who) for who in ("first", "second", "third")] == [16, 8, 1]
+    for call in calls:
+        call.cancel()
+
+
 async def test_a_cancelled_call_gives_its_slot_back():
     limiter = FairLimiter(1)
 
