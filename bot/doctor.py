@@ -11,6 +11,7 @@ from adapters.ports import Channel, ChannelError
 from bot.domain.situation import Policy
 from bot.runtime.engine import Engine
 from bot.runtime.services import Services
+from bot.runtime.uptime import Uptime
 from bot.settings import Settings
 from bot.store import memory
 from bot.store.database import Database
@@ -98,7 +99,8 @@ def _local_models() -> str:
 async def _channel(build: Callable[[Services], Channel | None], setting: str) -> str:
     # A probe stores nothing, so this database is never opened and cannot be what fails.
     with closing(Database("sqlite:///unused")) as database:
-        channel = build(Services(database, Engine(database, "doctor"), Policy()))
+        engine, uptime = Engine(database, "doctor"), Uptime(database, "doctor")
+        channel = build(Services(database, engine, uptime, Policy()))
         if channel is None:
             raise NotInUse(f"{setting} is not set.")
         try:

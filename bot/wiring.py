@@ -20,6 +20,7 @@ from bot.runtime.intake import Intake
 from bot.runtime.jobs import Jobs
 from bot.runtime.sending import Sending
 from bot.runtime.services import Services
+from bot.runtime.uptime import Uptime
 from bot.runtime.view import StoreView
 from bot.settings import Settings
 from bot.store.database import Database
@@ -40,7 +41,7 @@ def build_app(
         database = held.enter_context(open_database(settings.database_url))
         group = _join_group(held, database, serve)
         policy = policy_from(settings, pipeline, can_mail=mailer is not None)
-        services = Services(database, Engine(database, group), policy)
+        services = Services(database, Engine(database, group), Uptime(database, group), policy)
         app = App(
             settings=settings,
             services=services,

@@ -60,6 +60,7 @@ def notes(name, more=""):
 async def with_a_model(settings):
     with FakeModel() as model:
         app, chat = await start_plain(settings | model.env)
+        await chat.say("profile", "set my signature to Mira at Marzipan Works")
         await chat.say("model-draft", notes("model-draft", "- the fee is $900"))
         await app.idle()
         model.script("gate", gate(questions=[question("Which day is the tasting?", "the day")]))
@@ -97,7 +98,6 @@ async def at_rest(app, chat, smtp):
     await chat.submit("followed", follow_up, text="the carrier is Northline")
     await chat.say("offering", "the boxes are blue", loose=True)
     await chat.say("checked", "check\n40 samples\n---\nWe shipped 50 samples.")
-    await chat.say("profile", "set my signature to Mira at Marzipan Works")
     await app.idle()
 
 

@@ -1,6 +1,7 @@
 """Short answers: help, explanations, and where a request stands."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from adapters.cards import Action, Button, Card, Fields, Item, Text
 from adapters.events import Message, Person
@@ -131,6 +132,21 @@ def help_card(situation: Situation) -> Card:
     )
     blocks = (Item(text=intro, quotes=("\n".join(EXAMPLE),)), Fields(rows=commands), muted(writer))
     return Card(kind="notice", title="How to use draftgate", blocks=blocks)
+
+
+def expiry_card(conversation: Conversation, deleted_at: datetime) -> Card:
+    which = "This request" if conversation.place.threaded else f"“{conversation.title}”"
+    text = (
+        f"{which} has been idle for a long time, so I will delete it, with its notes and drafts, "
+        f"after {deleted_at.day} {deleted_at:%B}."
+    )
+    return notice(text).but(buttons=(button(conversation, "Keep it", "show"),))
+
+
+def erased_card(conversation: Conversation) -> Card:
+    if conversation.phase == "sending":
+        return notice("Erased at the author's request. It was on its way, and may have gone.")
+    return notice(f"Cancelled and erased at the author's request. {nothing_sent(conversation)}.")
 
 
 def forget_card() -> Card:

@@ -53,6 +53,8 @@ def _unread(conversation: Conversation) -> tuple[str, ...]:
 
 
 def nothing_sent(conversation: Conversation) -> str:
+    if conversation.may_have_gone:
+        return "Nothing new was sent"
     return "Nothing more was sent" if conversation.reached else "Nothing was sent"
 
 

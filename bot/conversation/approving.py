@@ -19,6 +19,10 @@ from bot.domain.state import Approval
 from bot.domain.terms import terms_of
 
 LONGEST_DELAY = timedelta(hours=1)
+MISSED = (
+    "I was down when this was due, so I am not sending it by myself. It may already have gone: "
+    "check with the recipient, and approve it again if it has not."
+)
 LOOK_AGAIN = "Not sent yet: something changed since this was shown. Please look again."
 
 
@@ -29,6 +33,9 @@ def approve(context: Context, intent: Intent) -> None:
         return context.tell("This draft has open findings, so it cannot be approved yet.")
     if conversation.undone_at and context.event.at < conversation.undone_at <= context.now:
         return context.tell("That click came before your Undo, so nothing was sent.")
+    is_last = conversation.approved_by(conversation.second) or not terms.takes_two
+    if is_last and _came_due_while_down(context):
+        return miss(context)
     if terms.refusal:
         return context.tell(f"Not sent. {terms.refusal}")
     if intent.argument != terms.token:
@@ -37,7 +44,7 @@ def approve(context: Context, intent: Intent) -> None:
         return None
     _record_approval(context)
     context.change(terms=terms.token, remarks=())
-    if conversation.approved_by(conversation.second) or not terms.takes_two:
+    if is_last:
         return _release(context)
     if conversation.second and not conversation.second_card_id:
         ask_second(context)
@@ -58,11 +65,14 @@ def countersign(context: Context, intent: Intent) -> None:
         return context.tell("You are not among the people who may give a second approval.")
     if not context.conversation.second_card_id:
         return context.tell("This request is closed.")
+    is_last = context.conversation.approved_by(context.conversation.author)
+    if is_last and _came_due_while_down(context):
+        return miss(context)
     if holding.checks_first(context):
         return None
     _record_approval(context)
     close_request(context, "You approved it.")
-    if context.conversation.approved_by(context.conversation.author):
+    if is_last:
         return _release(context)
     return context.repost()
 
@@ -78,10 +88,18 @@ def undo(context: Context, intent: Intent) -> None:
 def fall_due(context: Context, intent: Intent) -> None:
     due_at = context.conversation.due_at
     assert due_at is not None
-    if context.now - due_at > LONGEST_DELAY:
+    if context.given.was_down_since(due_at):
+        miss(context)
+    elif context.now - due_at > LONGEST_DELAY:
         back_to_review(context, "Not sent: its time was missed by over an hour. Approve it again.")
     elif not holding.holds_send(context):
         _send_if_still_allowed(context)
+
+
+def miss(context: Context, intent: Intent | None = None) -> None:
+    """Nobody could hear an Undo, and a restart cannot be told from the restore of a backup."""
+    context.change(may_have_gone=True)
+    back_to_review(context, MISSED)
 
 
 def resend(context: Context, intent: Intent) -> None:
@@ -104,6 +122,15 @@ def test_during_wait(context: Context, intent: Intent) -> None:
     """A test is of use only before the real one goes, which a scheduled send leaves time for."""
     is_scheduled = context.conversation.terms.startswith("later")
     (send_test if is_scheduled else stop_first)(context, intent)
+
+
+def _came_due_while_down(context: Context) -> bool:
+    """For an approval that was stored before the bot went down, and is decided only now."""
+    conversation = context.conversation
+    earliest = context.given.heard_at + timedelta(seconds=context.policy.undo_seconds)
+    due_at = max(earliest, conversation.request.send_at or earliest)
+    sends = not terms_of(conversation, context.situation).hand_back
+    return sends and context.given.was_down_since(due_at)
 
 
 def _send_if_still_allowed(context: Context) -> None:

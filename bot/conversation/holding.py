@@ -53,7 +53,9 @@ def checks_first(context: Context) -> bool:
     if not is_outdated(context.conversation, context.situation):
         return False
     click = context.event if isinstance(context.event, Click) else None
-    check = PendingCheck(setup=setup_of(context.situation), click=click)
+    check = PendingCheck(
+        setup=setup_of(context.situation), click=click, heard_at=context.given.heard_at
+    )
     context.change(pending=(*context.conversation.pending, check))
     return True
 
@@ -66,7 +68,7 @@ def note_check(context: Context, check: PendingCheck, *, changed: bool) -> None:
     if changed or conversation.phase == "working" or not (click and click.actor.id in entitled):
         return
     if intent := clicked(click, conversation, context.policy):
-        context.event = click
+        context.event, context.given = click, context.given.but(stored_at=check.heard_at)
         context.then.append(intent)
 
 

@@ -93,8 +93,11 @@ def left_open(situation: Situation, message: Message, way: Route) -> Summary | N
 
 
 def is_about_to_go(summary: Summary, situation: Situation) -> bool:
-    waited = (situation.now - summary.updated_at).total_seconds()
-    return summary.phase == "waiting" and waited < situation.policy.undo_seconds
+    """Just approved or nearly due, at the time of the message: deciding may be late."""
+    if summary.phase != "waiting" or summary.due_at is None:
+        return False
+    heard_at, wait = situation.heard_at, timedelta(seconds=situation.policy.undo_seconds)
+    return heard_at - summary.updated_at < wait or summary.due_at - heard_at <= wait
 
 
 def _route_own(situation: Situation, conversation: Conversation, message: Message) -> Route:

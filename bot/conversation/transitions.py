@@ -67,6 +67,7 @@ MOVES = (
     Move(("ask_second", "withdraw"), ("waiting",), approving.stop_first, ("review",)),
     Move(("test",), ("waiting",), approving.test_during_wait, ("review",)),
     Move(("due",), ("waiting",), approving.fall_due, ("sending", "undelivered", "review")),
+    Move(("due",), ("sending",), approving.miss, ("review",)),
     Move(("delivered",), ("sending",), sending.record_delivery, ("finished", "undelivered")),
     Move(("resend",), ("undelivered",), approving.resend, ("sending", "review")),
     Move(("follow_up",), ("finished",), starting.follow_up, STARTED),

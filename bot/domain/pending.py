@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import AwareDatetime
+
 from adapters.events import Click, Message
 from pipeline.frozen import Frozen
 from pipeline.steps import Step
@@ -30,6 +32,7 @@ class PendingCheck(Frozen):
     kind: Literal["pending_check"] = "pending_check"
     setup: Setup  # what the draft is checked against
     click: Click | None = None  # takes effect if the draft stays as it is
+    heard_at: AwareDatetime | None = None  # that click
 
 
 Pending = Step | PendingReply | PendingCheck

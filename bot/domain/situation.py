@@ -1,5 +1,7 @@
 """What one decision is given, and what it returns."""
 
+from datetime import datetime
+
 from pydantic import AwareDatetime
 
 from bot.domain.effects import Effect
@@ -42,6 +44,15 @@ class Situation(Frozen):
     # the actor's last touched in that thread; anyone's with a card in that thread.
     conversation: Conversation | None = None
     recent: tuple[Summary, ...] = ()  # the owner's last 30 and all scheduled, latest first
+    stored_at: AwareDatetime | None = None  # the event's; it may be decided much later
+    up_since: AwareDatetime | None = None  # without a break, on one replica or another
+
+    @property
+    def heard_at(self) -> datetime:
+        return self.stored_at or self.now
+
+    def was_down_since(self, moment: datetime) -> bool:
+        return self.up_since is not None and moment < self.up_since
 
 
 class Decision(Frozen):

@@ -96,6 +96,7 @@ class Conversation(Frozen):
     delivery: Delivery | None = None
     delivered_at: AwareDatetime | None = None
     reached: tuple[str, ...] = ()  # by all attempts so far
+    may_have_gone: bool = False  # a restored backup does not know of a later send
 
     @property
     def version(self) -> int:

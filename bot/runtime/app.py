@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Coroutine
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Self
@@ -11,12 +11,13 @@ from typing import Any, Self
 from aiohttp import web
 
 from adapters.ports import Inbox, View
-from bot.runtime import upkeep
+from bot.runtime import upkeep, uptime
 from bot.runtime.decider import Decider
 from bot.runtime.http import operator_routes
 from bot.runtime.jobs import Jobs
 from bot.runtime.services import Services
 from bot.settings import Settings
+from bot.store.database import OUTAGES
 from pipeline.run import Pipeline
 
 
@@ -51,6 +52,7 @@ class App:
     async def stop(self) -> None:
         """Stops taking events, lets running work finish, and leaves the rest stored."""
         self.stopping = True
+        self.services.uptime.end()
         await self.resources.aclose()
 
     async def idle(self, *, timers: bool = False) -> None:
@@ -75,23 +77,33 @@ class App:
             later(watch.sign_off)
         chores: list[asyncio.Task[None]] = []
         later(services.engine.stop)
+        later(services.uptime.close)
         later(_cancel, chores)
         later(services.engine.drain, self.settings.draftgate_drain_seconds)
         run = self.jobs.run
         decide = Decider(services).work_through
         services.engine.start({"events": decide, "drafts": run, "sends": run, "timers": run})
         await asyncio.gather(*(channel.start() for channel in services.channels.values()))
+        with suppress(*OUTAGES):  # the next beat tries again
+            await services.uptime.beat()
         services.engine.open()
         chores += map(asyncio.create_task, self._chores(watch))
         if self.listener:
             await self._listen(self.listener)
 
     def _chores(self, watch: upkeep.Watch | None) -> list[Coroutine[Any, Any, None]]:
-        purge = partial(upkeep.purge, self.services, self.settings)
+        # A terminal on a shared database could not show the warnings of other terminals.
+        shares_work = bool(self.listener or self.services.database.file)
+        purge = partial(upkeep.purge, self.services, self.settings, warn=shares_work)
         pulse = self.settings.draftgate_takeover_seconds / upkeep.BEATS_TO_TAKEOVER
         beating = [upkeep.every(pulse, watch.beat)] if watch else []
-        waits = upkeep.every(upkeep.STOPWATCH_SECONDS, partial(upkeep.end_waits, self.services))
-        return [upkeep.every(upkeep.PURGE_SECONDS, purge), waits, *beating]
+        return [
+            upkeep.every(upkeep.PURGE_SECONDS, purge),
+            upkeep.every(upkeep.STOPWATCH_SECONDS, partial(upkeep.end_waits, self.services)),
+            upkeep.every(upkeep.SCRUB_SECONDS, partial(upkeep.scrub, self.services)),
+            upkeep.every(uptime.BEAT.total_seconds(), self.services.uptime.beat),
+            *beating,
+        ]
 
     async def _listen(self, listener: socket.socket) -> None:
         site = web.Application()

@@ -1,23 +1,25 @@
 """Works through one owner's inbox: each event is decided and performed before the next."""
 
 import logging
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 
 from adapters.events import Arrival, ChatEvent, Click, Message
 from adapters.ports import ChannelError
 from bot.conversation.decide import decide
 from bot.conversation.routing import moves_to_private
-from bot.domain.events import Event, Report
+from bot.domain.events import Due, Event, Report
 from bot.domain.situation import Decision, Situation
 from bot.runtime import failures, situations
 from bot.runtime.chat_calls import best_effort, retried
 from bot.runtime.performer import Performer
 from bot.runtime.services import Services
-from bot.store import codec, conversations, inbox
+from bot.runtime.unreadable import put_aside
+from bot.store import conversations, inbox, tables
 from bot.store.inbox import Entry
+from bot.store.set_aside import UnreadableRowError
+from bot.store.tasks import Tasks
 
-UPGRADE_TIME = timedelta(minutes=15)
 log = logging.getLogger(__name__)
 
 
@@ -29,27 +31,39 @@ class Decider:
 
     async def work_through(self, queue: str) -> None:
         while entry := await self._database.run_with_retry(inbox.oldest, queue):
-            event = _readable(entry)
-            if entry.tasks is None:
-                event, entry = await self._decide(entry, event)
-            if entry:
-                await self._performer.perform(entry)
-            if isinstance(event, Message | Click | Arrival):
-                await best_effort(partial(self._settled, event))
+            try:
+                await self._work_on(entry)
+            except UnreadableRowError as error:
+                await put_aside(self._services, error)
+                if error.column.table is tables.conversations and _is_reply(entry):
+                    nothing = Tasks(items=())  # or it would be taken for the notes of a request
+                    await self._database.run_with_retry(inbox.mark_decided, entry, "", nothing)
 
-    async def _decide(self, entry: Entry, event: Event | None) -> tuple[Event | None, Entry | None]:
+    async def _work_on(self, entry: Entry) -> None:
+        event = inbox.event_of(entry)
+        decided: Entry | None = entry
+        if event and entry.tasks is None:
+            event, decided = await self._decide(entry, event)
+        if decided:
+            await self._performer.perform(decided)
+        if isinstance(event, Message | Click | Arrival):
+            await best_effort(partial(self._settled, event))
+
+    async def _decide(self, entry: Entry, event: Event) -> tuple[Event, Entry | None]:
         try:
-            if event is None:
-                raise ValueError("The stored event cannot be read.")
             if isinstance(event, Message | Click | Arrival):
                 event = await self._completed(event)
             event, situation = await self._situate(entry.owner, event)
+            up_since = await self._up_since(event)
+            situation = situation.but(stored_at=entry.stored_at, up_since=up_since)
             decision = _decision(situation, event)
             decided = await self._database.run_with_retry(
                 situations.store, entry, event, situation, decision
             )
+        except UnreadableRowError:
+            raise
         except Exception as error:
-            log.exception("An event could not be decided", extra={"event": event and event.kind})
+            log.exception("An event could not be decided", extra={"event": event.kind})
             self._services.metrics.faults.labels("decide").inc()
             return event, await self._give_up(entry, event, error)
         self._note(entry, event, situation, decision)
@@ -77,16 +91,22 @@ class Decider:
             situation = await self._database.run_with_retry(load, event=event)
         return event, situation
 
-    async def _give_up(self, entry: Entry, event: Event | None, error: Exception) -> Entry | None:
+    async def _up_since(self, event: Event) -> datetime:
+        uptime = self._services.uptime
+        return await (
+            uptime.listening_since(event.at) if isinstance(event, Due) else uptime.since()
+        )
+
+    async def _give_up(self, entry: Entry, event: Event, error: Exception) -> Entry | None:
         try:
             return await self._database.run_with_retry(
                 failures.halt, self._services, entry, event, error
             )
+        except UnreadableRowError:
+            raise
         except Exception:
-            if datetime.now(UTC) - entry.stored_at < UPGRADE_TIME:
-                raise  # a newer replica may have written it, and will be able to read it
             log.exception("An event was dropped")
-            return await self._database.run_with_retry(failures.drop, entry)
+            return await self._database.run_with_retry(failures.drop, self._services, entry)
 
     async def _settled(self, event: ChatEvent) -> None:
         await self._services.channel_for(event.actor.id).settled(event)
@@ -100,11 +120,9 @@ class Decider:
         log.info("Decided", extra=facts | {"event": event.kind, "ms": round(waited * 1000)})
 
 
-def _readable(entry: Entry) -> Event | None:
-    try:
-        return codec.EVENT.decode(entry.event) if entry.event else None
-    except codec.UnreadableError:
-        return None
+def _is_reply(entry: Entry) -> bool:
+    event = inbox.event_of(entry)
+    return isinstance(event, Message) and event.place.threaded and not event.loose
 
 
 def _decision(situation: Situation, event: Event) -> Decision:

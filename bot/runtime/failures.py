@@ -8,15 +8,16 @@ from adapters.cards import Card, Text
 from adapters.events import ChatEvent, Incoming, Message
 from adapters.ports import ChannelError
 from bot.cards.live import live_card
+from bot.cards.wording import nothing_sent
 from bot.domain.effects import Effect, Ephemeral, Show
 from bot.domain.events import Delivered, Event, Report
 from bot.domain.situation import Decision, Situation
 from bot.domain.state import GONE_OUT, Conversation, Phase, Profile
 from bot.runtime import situations
 from bot.runtime.services import Services
-from bot.store import codec, conversations, inbox, posts
+from bot.store import audit, codec, conversations, inbox
 from bot.store.inbox import Entry
-from bot.store.tasks import Render, Tasks
+from bot.store.tasks import Tasks
 
 OUR_FAULT = "Something went wrong on my side."
 UNSENT: tuple[Phase, ...] = ("waiting", "second_approval")
@@ -41,12 +42,10 @@ def halt(
     connection: sa.Connection,
     services: Services,
     entry: Entry,
-    event: Event | None,
+    event: Event,
     error: Exception,
 ) -> Entry | None:
     """Tells the person, and stops a send that the event may have been meant to stop."""
-    if event is None:
-        raise error
     situation = situations.for_event(connection, services, entry.owner, event)
     cause = str(error) if isinstance(error, ChannelError) else OUR_FAULT
     conversation, halted = situation.conversation, None
@@ -60,17 +59,22 @@ def halt(
     return situations.store(connection, entry, None, situation, decision)
 
 
-def drop(connection: sa.Connection, entry: Entry) -> Entry | None:
-    """An event that cannot even be read may have been meant for any of its owner's drafts."""
-    renders = []
-    for busy in conversations.in_phase(connection, entry.owner, (*UNSENT, "working")):
-        with suppress(codec.UnreadableError):
-            conversation = conversations.load(connection, busy)
-            if conversation and (halted := _halted(conversation, None, OUR_FAULT)):
-                conversations.save(connection, halted)
-                posts.keep_card(connection, entry.owner, busy, _show(halted, None))
-                renders.append(Render(card_id=halted.card_id))
-    return inbox.mark_decided(connection, entry, "", Tasks(items=tuple(renders)))
+def drop(connection: sa.Connection, services: Services, entry: Entry) -> Entry | None:
+    """Where even `halt` fails: the event may have been meant for any of its owner's drafts."""
+    for name in conversations.still_open(connection, entry.owner):
+        if show := halt_unheard(connection, name):
+            services.show(connection, entry.owner, name, show)
+    return inbox.mark_decided(connection, entry, "", Tasks(items=()))
+
+
+def halt_unheard(connection: sa.Connection, name: str) -> Show | None:
+    """Stops a conversation whose next event may be lost. Returns its card, if that changed."""
+    with suppress(codec.UnreadableError):
+        conversation = conversations.load(connection, name)
+        if conversation and (halted := _halted(conversation, None, OUR_FAULT)):
+            conversations.save(connection, halted)
+            return _show(halted, None)
+    return None
 
 
 def _halted(conversation: Conversation, event: Event | None, cause: str) -> Conversation | None:
@@ -85,13 +89,14 @@ def _halted(conversation: Conversation, event: Event | None, cause: str) -> Conv
         card_id = conversation.reading_card_id or conversation.card_id
         return stopped.but(phase="stalled", approvals=(), remarks=(cause,), card_id=card_id)
     if conversation.phase in UNSENT:
-        remarks = (f"{cause} Nothing was sent.",)
+        remarks = (f"{cause} {nothing_sent(conversation)}.",)
         return stopped.but(phase="review", approvals=(), second_card_id="", remarks=remarks)
     if conversation.phase == "working" and awaited:
         return stopped.but(phase="stalled", remarks=(cause,))
-    if conversation.phase == "sending" and awaited and isinstance(event, Delivered):
-        remarks = (f"{cause} Delivery: {event.delivery.status.replace('_', ' ')}.",)
-        return stopped.but(phase="finished", delivery=event.delivery, remarks=remarks)
+    if conversation.phase == "sending" and awaited:
+        delivery = event.delivery if isinstance(event, Delivered) else audit.INTERRUPTED
+        remarks = (f"{cause} Delivery: {delivery.status.replace('_', ' ')}.",)
+        return stopped.but(phase="finished", delivery=delivery, remarks=remarks)
     return None
 
 

@@ -27,6 +27,8 @@ def operator_routes(
             await asyncio.wait_for(services.database.run(memory.is_paused), READY_SECONDS)
         except (*OUTAGES, TimeoutError):
             return web.json_response({"status": "no database"}, status=503)
+        if services.database.is_failing:
+            return web.json_response({"status": "cannot store"}, status=503)
         return web.json_response({"status": "ok"})
 
     async def metrics(request: web.Request) -> web.Response:

@@ -8,11 +8,13 @@ from typing import Any, assert_never
 import sqlalchemy as sa
 
 from bot.domain.effects import Advance, CheckText, FindPeople, Schedule, Send
-from bot.domain.events import Delivered, Drafted, Event, Found, TextChecked
+from bot.domain.events import Delivered, Drafted, Due, Event, Found, TextChecked
 from bot.runtime.drafting import Drafting
 from bot.runtime.sending import Sending
 from bot.runtime.services import Services
-from bot.store import inbox, jobs, turns
+from bot.runtime.unreadable import put_aside
+from bot.store import audit, inbox, jobs, turns
+from bot.store.set_aside import UnreadableRowError
 from bot.store.tasks import Job, RenderLater
 from pipeline.work import Turn
 
@@ -29,7 +31,12 @@ class Jobs:
         self._sending = sending
 
     async def run(self, job_id: str) -> None:
-        if started := await self._database.run_with_retry(jobs.start, job_id):
+        try:
+            started = await self._database.run_with_retry(jobs.start, job_id)
+        except UnreadableRowError as error:
+            await put_aside(self._services, error)
+            return
+        if started:
             job, starts = started
             await self._run(job, give_up=starts > MOST_STARTS)
             self._services.engine.wake("events")
@@ -47,8 +54,12 @@ class Jobs:
                 return
             case Schedule():
                 await _sleep_until(task.event.at)
+                await self._services.uptime.caught_up()
                 answer = task.event
             case Send():
+                is_old = job.since is None or job.since < await self._services.uptime.since()
+                if is_old and await self._database.run_with_retry(self._report_missed, job, task):
+                    return
                 delivery = await self._sending.attempt(job, task, give_up)
                 answer = Delivered(
                     **_about(job), serial=task.serial, delivery=delivery, test=task.test
@@ -69,6 +80,14 @@ class Jobs:
         if is_ours := jobs.close(connection, job.id):
             self._services.post(connection, job.owner, answer)
         return is_ours
+
+    def _report_missed(self, connection: sa.Connection, job: Job, send: Send) -> bool:
+        """A send from before the bot was down is not tried. One on record has its outcome."""
+        if not jobs.is_open(connection, job.id):
+            return True
+        if send.test or audit.is_claimed(connection, send.outgoing.id):
+            return False
+        return self._answer(connection, job, Due(**_about(job), serial=send.serial))
 
     def _answer_with_turn(
         self, connection: sa.Connection, job: Job, task: Advance, turn: Turn

@@ -21,10 +21,11 @@ from bot.domain.effects import (
     Send,
 )
 from bot.domain.events import Due, NotShown
+from bot.runtime import upkeep
 from bot.runtime.chat_calls import best_effort, retried
 from bot.runtime.engine import Queue
 from bot.runtime.services import Services
-from bot.store import codec, erasure, inbox, jobs, posts
+from bot.store import erasure, inbox, jobs, posts
 from bot.store.inbox import Entry
 from bot.store.tasks import Job, JobTask, Render, RenderLater, Task
 
@@ -43,7 +44,7 @@ class Performer:
 
     async def perform(self, entry: Entry) -> None:
         """Writes that follow one another share a transaction; a call to the chat ends it."""
-        tasks = codec.TASKS.decode(entry.tasks or "").items
+        tasks = inbox.tasks_of(entry)
         writes: list[Write] = []
         for index in range(entry.done, len(tasks)):
             if writes and isinstance(tasks[index], Render | Ephemeral):
@@ -53,7 +54,8 @@ class Performer:
             writes.append(await self._run(entry, index, tasks))
         await self._commit(entry, max(len(tasks), 1), len(tasks), writes)
         if any(isinstance(task, Forget) for task in tasks):
-            await self._database.run_with_retry(erasure.scrub)
+            self._database.holds_deleted_text = True
+            await upkeep.scrub(self._services)
 
     async def _commit(self, entry: Entry, done: int, total: int, writes: list[Write]) -> bool:
         def write_once(connection: sa.Connection) -> set[Queue | None] | None:
@@ -78,7 +80,7 @@ class Performer:
                 await best_effort(partial(self._show_ephemeral, task), retry=True)
                 return _nothing
             case Forward():
-                return partial(self._services.post, owner=entry.owner, event=task.message)
+                return partial(inbox.forward, entry=entry, message=task.message)
             case Forget():
                 later = [after.card_id for after in tasks[index:] if isinstance(after, Render)]
                 return partial(erasure.forget, entry=entry, still_to_show=later)
@@ -103,6 +105,8 @@ class Performer:
             )
             self._services.metrics.faults.labels("show").inc()
             return self._after_failure(entry, key, render, error)
+        if render.then_forget:
+            return partial(posts.remove, owner=entry.owner, card_id=render.card_id)
         return partial(
             posts.mark_shown,
             owner=entry.owner,
@@ -124,6 +128,8 @@ class Performer:
             at = now + timedelta(seconds=RENDER_RETRY_SECONDS[render.attempt])
             later = RenderLater(render=render.but(attempt=render.attempt + 1), at=at)
             return partial(self._start_job, entry, key, later)
+        if render.then_forget:
+            return partial(posts.remove, owner=entry.owner, card_id=render.card_id)
         report = NotShown(
             key=f"not-shown:{key}",
             at=now,
@@ -142,7 +148,14 @@ class Performer:
         if isinstance(task, Schedule | RenderLater):
             queue, at = "timers", task.event.at if isinstance(task, Schedule) else task.at
         jobs.add(
-            connection, Job(id=key, owner=entry.owner, conversation=entry.conversation, task=task)
+            connection,
+            Job(
+                id=key,
+                owner=entry.owner,
+                conversation=entry.conversation,
+                since=entry.stored_at,
+                task=task,
+            ),
         )
         return self._services.engine.enqueue(connection, queue, key, at)
 

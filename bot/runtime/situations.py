@@ -1,16 +1,18 @@
 """Loading what a decision is given, and storing what it returns."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
 from adapters.events import Incoming, Message, Person
-from bot.domain.effects import Audit, KeepFile, Show
+from bot.cards.notices import erased_card
+from bot.domain.effects import Audit, Forget, KeepFile, Show
 from bot.domain.events import Event
 from bot.domain.situation import Decision, Situation
 from bot.domain.state import Conversation, Profile
 from bot.runtime.services import Services
-from bot.store import audit, conversations, erasure, files, inbox, posts
+from bot.store import audit, codec, conversations, erasure, files, inbox, posts
 from bot.store.inbox import Entry
 from bot.store.tasks import Render, Task, Tasks
 
@@ -52,6 +54,12 @@ def store(
         for effect in decision.effects
         if not isinstance(effect, KeepFile | Audit)
     ]
+    erased = (
+        _erased_cards(connection, entry.owner)
+        if any(isinstance(task, Forget) for task in tasks)
+        else []
+    )
+    tasks += [Render(card_id=show.card_id, then_forget=True) for show in erased]
     decided = inbox.mark_decided(connection, entry, conversation, Tasks(items=tuple(tasks)))
     if decided is None:
         return None
@@ -61,7 +69,7 @@ def store(
         conversations.save(connection, decision.conversation)
     if isinstance(event, Message) and _concerns_us(event, decision):
         posts.keep_message(connection, conversation, event)
-    for effect in decision.effects:
+    for effect in (*decision.effects, *erased):
         if isinstance(effect, Show):
             posts.keep_card(connection, entry.owner, conversation, effect)
         elif isinstance(effect, KeepFile):
@@ -69,6 +77,25 @@ def store(
         elif isinstance(effect, Audit):
             audit.record_hand_back(connection, conversation, effect)
     return decided
+
+
+def _erased_cards(connection: sa.Connection, owner: str) -> list[Show]:
+    """In place of the cards that promise something, which nothing would ever update."""
+    shows = []
+    for name in conversations.still_open(connection, owner):
+        with suppress(codec.UnreadableError):
+            if conversation := conversations.load(connection, name):
+                cards = {
+                    conversation.reading_card_id: conversation.place,
+                    conversation.second_card_id: conversation.second,
+                }
+                if conversation.phase in (*conversations.UNDER_WAY, "second_approval"):
+                    cards[conversation.card_id] = conversation.place
+                card = erased_card(conversation)
+                shows += [
+                    Show(card_id=id_, to=to, card=card) for id_, to in cards.items() if id_ and to
+                ]
+    return shows
 
 
 def _concerns_us(message: Message, decision: Decision) -> bool:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import sqlalchemy as sa
 
 from bot.domain.events import Due
+from bot.runtime.expiry import warn_of_expiry
 from bot.runtime.services import Services
 from bot.settings import Settings
 from bot.store import erasure, jobs, replicas
@@ -15,6 +16,7 @@ from bot.store import erasure, jobs, replicas
 BEATS_TO_TAKEOVER = 10
 PURGE_SECONDS = 600
 STOPWATCH_SECONDS = 1
+SCRUB_SECONDS = 1
 WORKFLOWS_KEPT = timedelta(hours=1)  # redelivery is recognised by the inbox, not by these
 log = logging.getLogger(__name__)
 
@@ -79,18 +81,31 @@ async def end_waits(services: Services) -> None:
 
     for job_id, due in services.stopwatch.run_out().items():
         if datetime.now(UTC) < due.at:  # otherwise the stored timer ends it
+            await services.uptime.caught_up()
             await services.database.run(answer, job_id, due)
             services.engine.wake("events")
         services.stopwatch.stop(job_id)
 
 
-async def purge(services: Services, settings: Settings, now: datetime | None = None) -> None:
+async def purge(
+    services: Services, settings: Settings, now: datetime | None = None, *, warn: bool = True
+) -> None:
     now = now or datetime.now(UTC)
     days = settings.draftgate_retention_days, settings.draftgate_audit_retention_days
-    purged = False
     while await services.database.run(erasure.purge, now, *days):
-        purged = True
+        services.database.holds_deleted_text = True
     while await services.engine.purge(now - WORKFLOWS_KEPT):
         pass
-    if purged:
-        await services.database.run(erasure.scrub)
+    await scrub(services)
+    if warn:
+        await warn_of_expiry(services, now, settings.draftgate_retention_days)
+
+
+async def scrub(services: Services) -> None:
+    database = services.database
+    if database.holds_deleted_text:
+        database.holds_deleted_text = done = False
+        try:
+            done = await database.run(erasure.scrub)
+        finally:
+            database.holds_deleted_text |= not done

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
@@ -13,9 +14,10 @@ from bot.cards.lists import home_card
 from bot.conversation.intake import take_in
 from bot.conversation.personal import profile_problems
 from bot.domain.situation import Situation
+from bot.domain.state import Profile
 from bot.runtime import situations
 from bot.runtime.services import Services
-from bot.store import conversations, transcripts
+from bot.store import codec, conversations, transcripts
 from pipeline.errors import UserError
 
 
@@ -54,6 +56,10 @@ class StoreView:
         return await self._database.run(transcripts.of_thread, person, thread)
 
     def _situation(self, connection: sa.Connection, person: str, named: str) -> Situation:
-        conversation = conversations.load(connection, named)
-        owner = conversation.author if conversation else Person(id=person)
-        return situations.for_person(connection, self._services, owner, conversation)
+        try:
+            conversation = conversations.load(connection, named)
+            owner = conversation.author if conversation else Person(id=person)
+            return situations.for_person(connection, self._services, owner, conversation)
+        except codec.UnreadableError:  # the owner's next event sets it aside
+            policy, profile = self._services.policy(connection), Profile(person=Person(id=person))
+            return Situation(now=datetime.now(UTC), policy=policy, profile=profile)

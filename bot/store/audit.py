@@ -29,6 +29,10 @@ def claim(connection: sa.Connection, conversation: str, send: Send, token: str) 
     return bool(connection.scalar(sa.select(ours)))
 
 
+def is_claimed(connection: sa.Connection, attempt: str) -> bool:
+    return bool(connection.scalar(sa.select(sa.exists().where(audit.c.id == attempt))))
+
+
 def record_outcome(connection: sa.Connection, attempt: str, token: str, result: Delivery) -> None:
     connection.execute(
         audit.update().where(audit.c.id == attempt, audit.c.claim == token),
@@ -38,7 +42,7 @@ def record_outcome(connection: sa.Connection, attempt: str, token: str, result: 
 
 def outcome(connection: sa.Connection, attempt: str) -> Delivery:
     stored = connection.scalar(sa.select(audit.c.delivery).where(audit.c.id == attempt))
-    return codec.DELIVERY.decode(stored) if stored else INTERRUPTED
+    return codec.DELIVERY.decode_or_none(stored) or INTERRUPTED
 
 
 def record_hand_back(connection: sa.Connection, conversation: str, approved: Audit) -> None:

@@ -1,7 +1,8 @@
 """The one way in which models become stored JSON, and stored JSON models.
 
-A new field needs only a default. To rename, reshape or remove one after a release, raise FORMAT,
-write a module like `format1`, and add its functions below.
+The first change to a stored model after a release raises FORMAT and adds a migration, by which an
+older replica knows to leave such rows alone. A new field then needs only a default; one that is
+renamed, reshaped or removed needs a step in a module like `format1`.
 """
 
 import json
@@ -34,10 +35,6 @@ class UnreadableError(Exception):
     """Says nothing of the stored text, so it may be logged."""
 
 
-class NewerFormatError(UnreadableError):
-    """A later release wrote it."""
-
-
 class Codec(Generic[T]):
     def __init__(self, shape: Any, *upgrades: Upgrade) -> None:
         """Takes one upgrade for each earlier format, oldest first."""
@@ -62,13 +59,20 @@ class Codec(Generic[T]):
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise UnreadableError(type(error).__name__) from None
 
+    def decode_or_none(self, stored: str | None) -> T | None:
+        """For a reader that can do without it."""
+        try:
+            return self.decode(stored) if stored else None
+        except UnreadableError:
+            return None
+
     def _current(self, stored: str) -> str | bytes:
         if stored.startswith(OPENING):
             return "{" + stored.removeprefix(OPENING)
         data = from_json(stored)
         written = data.pop(MARK, 1)
         if written > FORMAT:
-            raise NewerFormatError(f"format {written}")
+            raise ValueError("a later format")
         for upgrade in self._upgrades[written - 1 :]:
             data = upgrade(data)
         return to_json(data)

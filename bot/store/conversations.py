@@ -1,18 +1,22 @@
 """Conversations and their authors' profiles."""
 
 from collections.abc import Collection
+from contextlib import suppress
+from datetime import datetime
 
 import sqlalchemy as sa
+from pydantic import ValidationError
 
 from adapters.events import Arrival, Click, Message
 from bot.domain.events import Event
 from bot.domain.state import CLOSED, Conversation, Phase, Profile, Summary
-from bot.store import codec
+from bot.store import codec, set_aside
 from bot.store.posts import message_key
 from bot.store.rows import upsert
 from bot.store.tables import conversations, inbox, posts, profiles
 
 RECENT = 30
+UNDER_WAY: tuple[Phase, ...] = ("working", "waiting", "sending")
 
 
 def load(connection: sa.Connection, conversation_id: str) -> Conversation | None:
@@ -23,8 +27,8 @@ def latest_in(connection: sa.Connection, owner: str, thread: str) -> Conversatio
     return _first(connection, conversations.c.owner == owner, conversations.c.thread == thread)
 
 
-def in_phase(connection: sa.Connection, owner: str, phases: Collection[Phase]) -> list[str]:
-    query = sa.select(conversations.c.id).where(conversations.c.phase.in_(phases))
+def still_open(connection: sa.Connection, owner: str) -> list[str]:
+    query = sa.select(conversations.c.id).where(conversations.c.closed_at.is_(None))
     return list(connection.scalars(query.where(conversations.c.owner == owner)))
 
 
@@ -72,10 +76,15 @@ def recent(connection: sa.Connection, owner: str | None) -> tuple[Summary, ...]:
     if len(rows) == RECENT:
         waiting = connection.execute(query.where(conversations.c.phase == "waiting"))
         rows = list(dict.fromkeys([*rows, *waiting]))
-    return tuple(Summary(**row._asdict()) for row in rows)
+    summaries = []
+    for row in rows:
+        with suppress(ValidationError):  # its next save writes these columns again
+            summaries.append(Summary(**row._asdict()))
+    return tuple(summaries)
 
 
 def save(connection: sa.Connection, conversation: Conversation) -> None:
+    is_idle = conversation.phase not in (*CLOSED, *UNDER_WAY)
     upsert(
         connection,
         conversations,
@@ -84,13 +93,30 @@ def save(connection: sa.Connection, conversation: Conversation) -> None:
         **conversation.summary.model_dump(exclude={"id"}),
         touched_at=conversation.touched_at,
         closed_at=conversation.updated_at if conversation.phase in CLOSED else None,
+        idle_since=conversation.updated_at if is_idle else None,
+        warned_at=None,
         state=codec.CONVERSATION.encode(conversation),
     )
 
 
+def mark_warned(
+    connection: sa.Connection, now: datetime, idle_since: datetime, channels: Collection[str]
+) -> Conversation | None:
+    """One conversation on those channels that has been idle so long, and was not marked yet."""
+    row = conversations.c
+    reachable = sa.or_(sa.false(), *(row.owner.startswith(f"{name}:") for name in channels))
+    query = sa.select(row.id).where(row.idle_since < idle_since, row.warned_at.is_(None), reachable)
+    found = connection.scalar(query.limit(1).with_for_update(skip_locked=True)) or ""
+    if conversation := load(connection, found):
+        connection.execute(conversations.update().where(row.id == found), {"warned_at": now})
+    return conversation
+
+
 def load_profile(connection: sa.Connection, owner: str) -> Profile | None:
     stored = connection.scalar(sa.select(profiles.c.profile).where(profiles.c.owner == owner))
-    return codec.PROFILE.decode(stored) if stored else None
+    return (
+        None if stored is None else set_aside.read(codec.PROFILE, stored, profiles.c.profile, owner)
+    )
 
 
 def save_profile(connection: sa.Connection, owner: str, profile: Profile) -> None:
@@ -105,9 +131,9 @@ def save_profile(connection: sa.Connection, owner: str, profile: Profile) -> Non
 
 
 def _first(connection: sa.Connection, *where: sa.ColumnElement[bool]) -> Conversation | None:
-    query = sa.select(conversations.c.state).where(*where)
-    stored = connection.scalar(query.order_by(conversations.c.touched_at.desc()).limit(1))
-    return codec.CONVERSATION.decode(stored) if stored else None
+    query = sa.select(conversations.c.id, conversations.c.state).where(*where)
+    row = connection.execute(query.order_by(conversations.c.touched_at.desc()).limit(1)).first()
+    return row and set_aside.read(codec.CONVERSATION, row.state, conversations.c.state, row.id)
 
 
 def _with_post(connection: sa.Connection, *where: sa.ColumnElement[bool]) -> Conversation | None:

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import math
 import sqlite3
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -11,7 +13,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.engine.interfaces import DBAPIConnection
-from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
+from sqlalchemy.exc import ArgumentError, InterfaceError, InternalError, OperationalError
 
 from pipeline.errors import UserError
 
@@ -19,8 +21,10 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Operation = Callable[Concatenate[sa.Connection, P], T]
 
-OUTAGES = (OperationalError, InterfaceError, sa.exc.TimeoutError)
+OUTAGES = (OperationalError, InterfaceError, InternalError, sa.exc.TimeoutError)
+FAILING_SECONDS = 5  # longer than the pause before a retry
 POSTGRES_CONNECTIONS = 10
+BUSY_MS = 30_000
 POSTGRES_DEFAULTS = {
     "connect_timeout": "5",
     "tcp_user_timeout": "15000",
@@ -34,6 +38,9 @@ class Database:
     def __init__(self, setting: str) -> None:
         self.url = _parse(setting)
         self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
+        self.on_outage: Callable[[], None] = lambda: None
+        self.holds_deleted_text = True  # an earlier process may have left some
+        self._failed_at = -math.inf
         # SQLite has one writer. Queueing for one connection is quicker than its busy handler.
         size = 1 if self.file else POSTGRES_CONNECTIONS
         self.engine = sa.create_engine(
@@ -50,6 +57,11 @@ class Database:
     def __str__(self) -> str:
         return str(self.file or f"PostgreSQL database {self.url.database}")
 
+    @property
+    def is_failing(self) -> bool:
+        """On a full disk some transactions still succeed, so one success proves nothing."""
+        return time.monotonic() - self._failed_at < FAILING_SECONDS
+
     def call(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs the operation in one transaction."""
         with self.engine.begin() as connection:
@@ -57,14 +69,14 @@ class Database:
 
     async def run(self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         call = partial(self.call, operation, *args, **kwargs)
-        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+        return await self._in_thread(self._threads, call)
 
     async def run_urgent(
         self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Does not queue behind background work: a platform is waiting for its answer."""
         call = partial(self.call, operation, *args, **kwargs)
-        return await asyncio.get_running_loop().run_in_executor(self._express, call)
+        return await self._in_thread(self._express, call)
 
     async def run_with_retry(
         self, operation: Operation[P, T], /, *args: P.args, **kwargs: P.kwargs
@@ -78,6 +90,14 @@ class Database:
                 log.warning("The database did not answer; trying again")
                 await asyncio.sleep(pause)
                 pause = min(pause * 2, 3)
+
+    async def _in_thread(self, threads: ThreadPoolExecutor, call: Callable[[], T]) -> T:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(threads, call)
+        except OUTAGES:
+            self._failed_at = time.monotonic()
+            self.on_outage()
+            raise
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
@@ -104,7 +124,7 @@ def _parse(setting: str) -> sa.URL:
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = "IMMEDIATE"
     connection.executescript(
-        "PRAGMA busy_timeout=30000; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+        f"PRAGMA busy_timeout={BUSY_MS}; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
         "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
     )
 

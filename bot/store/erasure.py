@@ -8,11 +8,14 @@ import sqlalchemy as sa
 from bot.domain.state import Usage
 from bot.store import codec, memory, tables
 from bot.store.conversations import load_profile
+from bot.store.database import BUSY_MS
 from bot.store.inbox import Entry, digest
 from bot.store.tables import audit, conversations, files, inbox, jobs, posts, profiles, turns
 
 BATCH = 200
 SPENT = "spent:"
+WARNING = timedelta(days=7)  # before a request that is still open is deleted
+UPTIME_KEPT = timedelta(days=2)
 REDELIVERY_WINDOW = timedelta(days=30)
 
 
@@ -24,7 +27,7 @@ def forget(connection: sa.Connection, entry: Entry, still_to_show: Collection[st
             connection, _spent_key(owner), codec.USAGE.encode(profile.usage.but(last_minute=()))
         )
     # Jobs go first: one that is finishing now either sees that, or has its rows deleted below.
-    for table in (jobs, turns, files, conversations, profiles):
+    for table in (jobs, turns, files, conversations, profiles, tables.set_aside):
         connection.execute(table.delete().where(table.c.owner == owner))
     theirs = posts.c.owner == owner
     connection.execute(posts.delete().where(theirs, posts.c.key.not_in(still_to_show)))
@@ -36,7 +39,7 @@ def forget(connection: sa.Connection, entry: Entry, still_to_show: Collection[st
 def spent_before_forgetting(connection: sa.Connection, owner: str) -> Usage:
     """Today's counts are kept under a digest, or being forgotten would refill the budgets."""
     stored = memory.get(connection, _spent_key(owner))
-    return codec.USAGE.decode(stored) if stored else Usage()
+    return codec.USAGE.decode_or_none(stored) or Usage()
 
 
 def _spent_key(owner: str) -> str:
@@ -46,8 +49,15 @@ def _spent_key(owner: str) -> str:
 def purge(connection: sa.Connection, now: datetime, days: int, audit_days: int) -> int:
     """Deletes one batch of each kind, so that other work gets its turn. Returns the rows gone."""
     expiry = now - timedelta(days=days)
-    closed = sa.select(conversations.c.id).where(conversations.c.closed_at < expiry)
-    expired = connection.scalars(closed.limit(BATCH).with_for_update(skip_locked=True)).all()
+    row, aside = conversations.c, tables.set_aside.c
+    unread = sa.exists().where(inbox.c.queue > "", inbox.c.owner == row.owner)  # it may be a reply
+    abandoned = (row.idle_since < expiry) & (row.warned_at < now - WARNING) & ~unread
+    old = sa.select(row.id).where((row.closed_at < expiry) | abandoned)
+    old_aside = sa.select(aside.conversation).where(aside.at < expiry, aside.conversation != "")
+    expired = [
+        *connection.scalars(old.limit(BATCH).with_for_update(skip_locked=True)),
+        *connection.scalars(old_aside),
+    ]
     for table in (jobs, turns, files, posts):
         connection.execute(table.delete().where(table.c.conversation.in_(expired)))
     connection.execute(conversations.delete().where(conversations.c.id.in_(expired)))
@@ -57,8 +67,10 @@ def purge(connection: sa.Connection, now: datetime, days: int, audit_days: int) 
     old_rows = {
         posts: (posts.c.conversation == "") & (posts.c.at < expiry),
         inbox: inbox.c.owner.is_(None) & (inbox.c.stored_at < now - REDELIVERY_WINDOW),
+        tables.set_aside: aside.at < expiry,
         audit: audit.c.at < now - timedelta(days=audit_days),
     }
+    connection.execute(tables.uptime.delete().where(tables.uptime.c.until < now - UPTIME_KEPT))
     gone = len(expired)
     for table, is_old in old_rows.items():
         batch = sa.select(table.c.id).where(is_old).limit(BATCH)
@@ -66,7 +78,15 @@ def purge(connection: sa.Connection, now: datetime, days: int, audit_days: int) 
     return gone
 
 
-def scrub(connection: sa.Connection) -> None:
-    """Deleted text would otherwise linger in SQLite's write-ahead log."""
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
+def scrub(connection: sa.Connection) -> bool:
+    """Empties SQLite's write-ahead log of deleted text. False where a reader still needs the log.
+
+    It does not wait for that reader, as every writer would wait with it.
+    """
+    if connection.dialect.name != "sqlite":
+        return True
+    connection.exec_driver_sql("PRAGMA busy_timeout=0")
+    try:
+        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout={BUSY_MS}")

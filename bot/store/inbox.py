@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from adapters.events import Message
 from bot.domain.events import Event
-from bot.store import codec
+from bot.store import codec, set_aside
 from bot.store.rows import insert_all_new, insert_new
 from bot.store.tables import inbox
 from bot.store.tasks import Task, Tasks
@@ -26,6 +26,17 @@ class Entry:
     event: str | None
     tasks: str | None
     done: int
+    position: int  # in its owner's queue
+
+
+def event_of(entry: Entry) -> Event | None:
+    if entry.event is None:
+        return None
+    return set_aside.read(codec.EVENT, entry.event, inbox.c.event, entry.id)
+
+
+def tasks_of(entry: Entry) -> tuple[Task, ...]:
+    return set_aside.read(codec.TASKS, entry.tasks or "", inbox.c.tasks, entry.id).items
 
 
 def digest(text: str) -> str:
@@ -41,6 +52,13 @@ def add_events(connection: sa.Connection, events: Iterable[tuple[str, Event]]) -
         for owner, event in events
     ]
     return set(insert_all_new(connection, inbox, rows, "owner"))
+
+
+def forward(connection: sa.Connection, entry: Entry, message: Message) -> None:
+    """It keeps its turn and its time, or a timer stored meanwhile would overtake an "undo"."""
+    row = _row(message.key, entry.owner, event=codec.EVENT.encode(message))
+    kept = {"position": entry.position, "stored_at": entry.stored_at}
+    insert_new(connection, inbox, **row | kept, thread=message.place.thread)
 
 
 def add_task(
@@ -63,13 +81,20 @@ def _row(key: str, owner: str, **content: str) -> dict[str, object]:
 
 
 def oldest(connection: sa.Connection, queue: str) -> Entry | None:
-    row = connection.execute(
-        sa.select(inbox).where(inbox.c.queue == queue).order_by(inbox.c.id).limit(1)
-    ).first()
+    position = sa.func.coalesce(inbox.c.position, inbox.c.id)
+    query = sa.select(inbox).where(inbox.c.queue == queue).order_by(position, inbox.c.id)
+    row = connection.execute(query.limit(1)).first()
     if row is None:
         return None
     return Entry(
-        row.id, row.stored_at, row.owner, row.conversation or "", row.event, row.tasks, row.done
+        id=row.id,
+        stored_at=row.stored_at,
+        owner=row.owner,
+        conversation=row.conversation or "",
+        event=row.event,
+        tasks=row.tasks,
+        done=row.done,
+        position=row.position or row.id,
     )
 
 

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from bot.store import codec
+from bot.store import codec, set_aside
 from bot.store.tables import jobs
 from bot.store.tasks import Job
 
@@ -16,7 +16,7 @@ def start(connection: sa.Connection, job_id: str) -> tuple[Job, int] | None:
     """The job and how often it has been started, unless it was answered or erased."""
     counted = jobs.update().where(jobs.c.id == job_id).values(starts=jobs.c.starts + 1)
     row = connection.execute(counted.returning(jobs.c.task, jobs.c.starts)).first()
-    return row and (codec.JOB.decode(row.task), row.starts)
+    return row and (set_aside.read(codec.JOB, row.task, jobs.c.task, job_id), row.starts)
 
 
 def is_open(connection: sa.Connection, job_id: str) -> bool:

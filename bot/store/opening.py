@@ -12,7 +12,7 @@ from bot.settings import Settings
 from bot.store.database import Database
 from pipeline.errors import UserError
 
-REVISION = "0003"  # the latest migration: knowing it saves loading Alembic at most starts
+REVISION = "0004"  # the latest migration: knowing it saves loading Alembic at most starts
 MIGRATION_LOCK = 0x6472_6166_7467
 
 
@@ -34,13 +34,14 @@ def open_database(setting: str, *, create: bool = True) -> Iterator[Database]:
 
 @contextmanager
 def open_existing() -> Iterator[sa.Connection]:
-    """One transaction on the store that the settings name, for a command."""
+    """One transaction on the store that the settings name, for a command.
+
+    Print after it has ended: a pager would hold it open, and with it text that has been erased.
+    """
     with (
         open_database(Settings.load().database_url, create=False) as database,
         database.engine.begin() as connection,
     ):
-        if database.file is None:  # the output may go to a pager
-            connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
         yield connection
 
 
@@ -66,8 +67,12 @@ def _create_private(file: Path) -> None:
         file.chmod(file.stat().st_mode & 0o700)
 
 
+def is_current(connection: sa.Connection) -> bool:
+    return _revision(connection) == REVISION
+
+
 def _migrate(connection: sa.Connection) -> None:
-    if _revision(connection) == REVISION:
+    if is_current(connection):
         return
     from alembic import command, config, util
 

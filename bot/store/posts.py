@@ -8,12 +8,14 @@ import sqlalchemy as sa
 
 from adapters.events import Message, Place
 from adapters.ports import Post
+from bot.cards.notices import notice
 from bot.domain.effects import Show
-from bot.store import codec
+from bot.store import codec, set_aside
 from bot.store.rows import insert_new
 from bot.store.tables import posts
 
 TRANSCRIPT_POSTS = 500
+UNREADABLE = notice("This card could not be read.")
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,8 @@ def unshown(connection: sa.Connection, owner: str, card_id: str) -> Unshown | No
     row = connection.execute(query).first()
     if row is None:
         return None
-    place = codec.PLACE.decode(row.place) if row.place else None
-    return Unshown(codec.SHOW.decode(row.show), place, row.reference)
+    place = set_aside.read(codec.PLACE, row.place, posts.c.place, row.id) if row.place else None
+    return Unshown(set_aside.read(codec.SHOW, row.show, posts.c.show, row.id), place, row.reference)
 
 
 def mark_shown(
@@ -69,6 +71,19 @@ def mark_shown(
     )
 
 
+def remove(connection: sa.Connection, owner: str, card_id: str) -> None:
+    connection.execute(posts.delete().where(posts.c.owner == owner, posts.c.key == card_id))
+
+
+def place_of(connection: sa.Connection, owner: str, conversation: str) -> Place | None:
+    """Where its first card went, for when the conversation itself cannot say."""
+    if not conversation:
+        return None
+    shown = posts.c.owner == owner, posts.c.conversation == conversation, posts.c.place.is_not(None)
+    first = sa.select(posts.c.place).where(*shown).order_by(posts.c.id).limit(1)
+    return codec.PLACE.decode_or_none(connection.scalar(first))
+
+
 def in_thread(connection: sa.Connection, owner: str, thread: str) -> tuple[Post, ...]:
     query = sa.select(posts).where(posts.c.owner == owner, posts.c.thread == thread)
     rows = connection.execute(query.order_by(posts.c.id.desc()).limit(TRANSCRIPT_POSTS)).all()
@@ -76,7 +91,8 @@ def in_thread(connection: sa.Connection, owner: str, thread: str) -> tuple[Post,
 
 
 def as_post(row: sa.Row[Any]) -> Post:
-    card = codec.SHOW.decode(row.show).card if row.show else None
+    show = codec.SHOW.decode_or_none(row.show)
+    card = show.card if show else UNREADABLE if row.show else None
     return Post(id=row.reference or row.key, at=row.at, text=row.text or "", card=card)
 
 

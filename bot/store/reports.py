@@ -59,6 +59,7 @@ def approvals(
     if person:
         query = query.where(_is(audit, person))
     for row in connection.execute(query):
+        delivery = codec.DELIVERY.decode_or_none(row.delivery)
         yield {
             "at": row.at.isoformat(timespec="seconds"),
             "author": row.owner,
@@ -69,7 +70,7 @@ def approvals(
             "recipients": row.recipients,
             "sha256": row.sha256,
             "status": row.status,
-            "accepted": list(codec.DELIVERY.decode(row.delivery).accepted) if row.delivery else [],
+            "accepted": list(delivery.accepted) if delivery else [],
             "test": row.test,
         }
 
@@ -89,23 +90,32 @@ def export(connection: sa.Connection, person: str) -> dict[str, Any]:
 
     remembered = sa.select(tables.memory).where(sa.or_(*map(memory.about, owners)))
     return {
-        "profiles": [from_json(row.profile) for row in theirs(profiles)],
-        "conversations": [from_json(row.state) for row in theirs(conversations)],
+        "profiles": [_data(row.profile) for row in theirs(profiles)],
+        "conversations": [_data(row.state) for row in theirs(conversations)],
         "posts": [
             {"conversation": row.conversation, **dict(posts.as_post(row))}
             for row in theirs(tables.posts)
         ],
         "traces": [
-            {"conversation": row.conversation, "at": row.at, **from_json(row.trace)}
+            {"conversation": row.conversation, "at": row.at, **_data(row.trace)}
             for row in theirs(turns)
         ],
         "attachments": [dict(row) for row in theirs(files).mappings()],
-        "waiting_events": [from_json(row.event) for row in theirs(inbox) if row.event],
+        "waiting_events": [_data(row.event) for row in theirs(inbox) if row.event],
+        "set_aside": [dict(row) for row in theirs(tables.set_aside).mappings()],
         "routes": {row.key: row.value for row in connection.execute(remembered)},
         "audit": [
             record for owner in sorted(owners) for record in approvals(connection, None, owner)
         ],
     }
+
+
+def _data(stored: str) -> dict[str, Any]:
+    """As it was written, whatever its format, and also where it is damaged."""
+    try:
+        return dict(from_json(stored))
+    except (ValueError, TypeError):
+        return {"unreadable": stored}
 
 
 def _is(table: sa.Table, person: str) -> sa.ColumnElement[bool]:

@@ -46,6 +46,7 @@ inbox = sa.Table(
     Column("event", Words),
     Column("tasks", Words),  # null until the event is decided
     Column("done", sa.Integer, nullable=False, default=0),  # how many of the tasks
+    Column("position", sa.BigInteger),  # a forwarded message keeps the turn of its first entry
     sqlite_autoincrement=True,
 )
 
@@ -82,6 +83,8 @@ conversations = sa.Table(
     Column("outcome", Words, nullable=False, server_default=""),
     Column("due_at", Moment),
     Column("state", Words, nullable=False),
+    Column("idle_since", Moment, index=True),  # only while it waits for a person
+    Column("warned_at", Moment),  # that it will be deleted
     Column("to_line", Words, nullable=False, server_default=""),
     sa.Index("ix_conversations_owner", "owner", "updated_at"),
     sa.Index("ix_conversations_thread", "thread", "touched_at"),
@@ -161,4 +164,24 @@ replicas = sa.Table(
     metadata,
     Column("id", Words, primary_key=True),
     Column("beats", sa.BigInteger, nullable=False),
+)
+
+uptime = sa.Table(
+    "uptime",
+    metadata,
+    Column("id", Words, primary_key=True),
+    Column("group", Words, nullable=False),
+    Column("since", Moment, nullable=False),
+    Column("until", Moment, nullable=False),
+)
+
+set_aside = sa.Table(
+    "set_aside",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("owner", Words, nullable=False, index=True),
+    Column("conversation", Words, nullable=False),  # only where that itself was set aside
+    Column("at", Moment, nullable=False),
+    Column("source", Words, nullable=False),  # the table and column
+    Column("content", Words, nullable=False),
 )

@@ -23,6 +23,7 @@ class Render(Frozen):
     kind: Literal["render"] = "render"
     card_id: str
     attempt: int = 0
+    then_forget: bool = False  # the card of someone whose data is erased
 
 
 class RenderLater(Frozen):
@@ -43,4 +44,5 @@ class Job(Frozen):
     id: str
     owner: str
     conversation: str
+    since: AwareDatetime | None = None  # when the event that led to it was stored
     task: Annotated[JobTask, Field(discriminator="kind")]

@@ -1,11 +1,13 @@
 """Conversations as they are shown, for the web chat and for `draftgate trace`."""
 
+from contextlib import suppress
+
 import sqlalchemy as sa
 
 from adapters.ports import Search, ThreadSummary, Transcript
 from bot.cards.lists import status_of
 from bot.domain.state import Conversation, Summary
-from bot.store import conversations, posts, tables, turns
+from bot.store import codec, conversations, posts, tables, turns
 from pipeline.errors import UserError
 
 MOST_WORDS = 20
@@ -34,8 +36,9 @@ def search(connection: sa.Connection, owner: str, wanted: Search) -> list[Thread
 
 
 def of_thread(connection: sa.Connection, owner: str, thread: str) -> Transcript:
-    if conversation := conversations.latest_in(connection, owner, thread):
-        return _transcript(connection, conversation)
+    with suppress(codec.UnreadableError):
+        if conversation := conversations.latest_in(connection, owner, thread):
+            return _transcript(connection, conversation)
     return Transcript(posts=posts.in_thread(connection, owner, thread))
 
 
@@ -45,7 +48,10 @@ def by_id(connection: sa.Connection, start_of_id: str) -> Transcript:
     found = connection.scalars(query.order_by(column).limit(2)).all()
     if len(found) > 1 and found[0] != start_of_id:
         raise UserError(f"Several conversations start with {start_of_id!r}. Give more of the id.")
-    conversation = conversations.load(connection, found[0]) if found else None
+    try:
+        conversation = conversations.load(connection, found[0]) if found else None
+    except codec.UnreadableError:
+        raise UserError(f"The stored conversation {found[0]} cannot be read.") from None
     if conversation is None:
         raise UserError(f"No stored conversation has the id {start_of_id!r}.")
     return _transcript(connection, conversation)

@@ -28,7 +28,7 @@ def record(connection: sa.Connection, owner: str, conversation: str, turn: Turn)
 def traces(connection: sa.Connection, conversation: str) -> tuple[tuple[Span, ...], ...]:
     query = sa.select(turns.c.trace).where(turns.c.conversation == conversation)
     stored = connection.scalars(query.order_by(turns.c.id))
-    return tuple(codec.TRACE.decode(trace).spans for trace in stored)
+    return tuple(trace.spans for trace in map(codec.TRACE.decode_or_none, stored) if trace)
 
 
 def statuses(connection: sa.Connection, conversation: str) -> set[str]:

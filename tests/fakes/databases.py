@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import psycopg
 import pytest
 from sqlalchemy import make_url
+from sqlalchemy.exc import OperationalError
 
 SERVER = "DRAFTGATE_TEST_POSTGRES"
 
@@ -23,6 +24,13 @@ def fresh_postgres():
     finally:
         with psycopg.connect(server, autocommit=True) as admin:
             admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def break_database(monkeypatch, app):
+    def down(*_, **__):
+        raise OperationalError("", (), OSError())
+
+    monkeypatch.setattr(app.services.database, "call", down)
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])

@@ -2,7 +2,9 @@
 
 import csv
 import json
+import shutil
 import sys
+import tempfile
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
@@ -59,16 +61,19 @@ def audit(
     from bot.store import reports
     from bot.store.opening import open_existing
 
-    with open_existing() as connection:
-        records = reports.approvals(connection, since and since.replace(tzinfo=UTC), person.strip())
-        table = csv.DictWriter(sys.stdout, AUDIT_COLUMNS, lineterminator="\n")
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
+        table = csv.DictWriter(spool, AUDIT_COLUMNS, lineterminator="\n")
         if not as_json:
             table.writeheader()
-        for record in records:
-            if as_json:
-                typer.echo(json.dumps(record))
-            else:
-                table.writerow({name: _cell(value) for name, value in record.items()})
+        with open_existing() as connection:
+            start = since and since.replace(tzinfo=UTC)
+            for record in reports.approvals(connection, start, person.strip()):
+                if as_json:
+                    print(json.dumps(record), file=spool)
+                else:
+                    table.writerow({name: _cell(value) for name, value in record.items()})
+        spool.seek(0)
+        shutil.copyfileobj(spool, sys.stdout)
 
 
 def pause() -> None:

@@ -1,16 +1,14 @@
 """Each outage, and each bug in a decision, ends in a retry or an honest message."""
 
-from datetime import timedelta
-
 import aiohttp
 import pytest
-from sqlalchemy.exc import OperationalError
 
 from adapters.ports import ChannelError
 from bot.runtime import chat_calls, decider, jobs, performer, sending
 from bot.store import codec, memory
 from pipeline.run import Pipeline
 from tests.drivers.base import MIRA
+from tests.fakes.databases import break_database
 from tests.fakes.model import FakeModel, Fault
 from tests.fakes.office import NOTES, until
 from tests.fakes.slack import user_id
@@ -39,13 +37,6 @@ def break_channel(monkeypatch, app, method):
         raise ChannelError("Slack did not answer.", passing=True)
 
     monkeypatch.setattr(app.services.channels["slack"], method, down)
-
-
-def break_database(monkeypatch, app):
-    def down(*_, **__):
-        raise OperationalError("", (), OSError())
-
-    monkeypatch.setattr(app.services.database, "call", down)
 
 
 async def about_to_send(office):
@@ -143,7 +134,6 @@ async def test_an_undo_that_cannot_be_read_still_stops_the_send(office, monkeypa
     _, card = await about_to_send(office)
     read = codec.EVENT.decode
     monkeypatch.setattr(codec.EVENT, "decode", lambda stored: read(stored.replace("click", "?")))
-    monkeypatch.setattr(decider, "UPGRADE_TIME", timedelta(0))
     await office.slack.click(card, "Undo")
     await office.app.idle(timers=True)
     assert office.smtp.mails == []

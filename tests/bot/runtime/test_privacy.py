@@ -1,7 +1,10 @@
 """What is kept, for how long, and what never reaches the logs."""
 
+import asyncio
 import json
 import logging
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import aiohttp
@@ -9,7 +12,7 @@ import aiohttp
 from bot.runtime import upkeep
 from bot.runtime.logs import JsonFormatter
 from tests.drivers.base import MIRA, OSKAR
-from tests.fakes.office import NOTES
+from tests.fakes.office import NOTES, until
 from tests.fakes.slack import user_id
 
 
@@ -55,10 +58,37 @@ async def test_retention_takes_closed_conversations_and_leaves_open_ones(office)
     assert "marzipan" not in office.stored()
     assert b"marzipan" not in on_disk(office)
     assert "tomas@example.com" in office.stored("audit")
-    await purge_after(app, 731)
-    assert office.stored("audit") == ""
     await office.slack.click(card, "Approve")
     await office.slack.wait_for(notes, "Sent")
+    await purge_after(app, 731)
+    assert office.stored("audit") == ""
+
+
+async def test_an_idle_request_is_deleted_a_week_after_a_warning(office):
+    app = await office.start(DRAFTGATE_UNDO_SECONDS="600")
+    idle, _ = await office.draft()
+    kept, _ = await office.draft(NOTES.replace("marzipan", "nougat"))
+    waiting, card = await office.draft(NOTES.replace("marzipan", "toffee"))
+    await office.slack.click(card, "Approve")
+    await app.idle()
+
+    async def warnings_after(days):
+        await purge_after(app, days)
+        await app.idle()
+        threads = map(office.slack.replies, (idle, kept, waiting))
+        return [sum("I will delete it" in post.text for post in posts) for posts in threads]
+
+    assert await warnings_after(82) == [0, 0, 0]
+    assert await warnings_after(200) == await warnings_after(206) == [1, 1, 0]
+    assert "marzipan" in office.stored()
+    await office.slack.click(office.slack.replies(kept)[-1], "Keep it")
+    await app.idle()
+    await warnings_after(208)
+    assert [word in office.stored() for word in ("marzipan", "nougat", "toffee")] == [
+        False,
+        True,
+        True,
+    ]
 
 
 async def test_forget_me_erases_one_person_and_cancels_their_sends(office):
@@ -73,12 +103,26 @@ async def test_forget_me_erases_one_person_and_cancels_their_sends(office):
     assert '"kind":"due"' in office.stored("jobs")
     await forget(office)
     assert "erased" in office.slack.private(MIRA)[-1].text
+    assert "Cancelled" in card.text and not card.buttons
     assert '"kind":"due"' not in office.stored("jobs")
     assert "marzipan" not in office.stored()
     assert b"marzipan" not in on_disk(office)
     assert "nougat" in office.stored()
     assert user_id(MIRA) in office.stored("audit")
     assert user_id(MIRA) not in office.stored().replace(office.stored("audit"), "")
+
+
+async def test_a_reader_delays_only_the_wiping_of_the_log(sqlite_office):
+    office = sqlite_office
+    await office.start()
+    await sent(office)
+    with closing(sqlite3.connect(office.folder / "draftgate.db")) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM audit").fetchall()
+        async with asyncio.timeout(15):
+            await forget(office)
+            await office.draft(NOTES.replace("marzipan", "nougat"), by=OSKAR)
+    await until(lambda: b"marzipan" not in on_disk(office))
 
 
 async def test_being_forgotten_does_not_refill_the_budget(sqlite_office):

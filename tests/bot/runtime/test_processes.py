@@ -25,7 +25,7 @@ async def test_a_kill_loses_no_draft_and_no_waiting_send(office):
     slack = office.slack
     with FakeModel() as model:
         server = office.server(
-            DRAFTGATE_UNDO_SECONDS="3", DRAFTGATE_TAKEOVER_SECONDS="1", **model.env
+            DRAFTGATE_UNDO_SECONDS="12", DRAFTGATE_TAKEOVER_SECONDS="1", **model.env
         )
         await server.start()
         approved, card = await office.draft()

@@ -55,6 +55,7 @@ MAILED = {
     "summary": ["40 marzipan", "12 each"],
     "followed": ["Northline"],
     "revising": ["45 marzipan"],
+    **{thread: ["40 marzipan"] for thread in ("approved", "sending")},
     **{thread: ["40 marzipan"] for thread in ("drafting", "unperformed", "unread", "stalled")},
 }
 
@@ -116,6 +117,9 @@ async def test_what_was_open_is_answered_revised_and_sent(upgraded):
     assert "draftgate" in (await chat.card("Person8", AUTHOR.but(id="plain:person8"))).text
     assert "50" in (await chat.card("checked")).text
     assert "✓" in (await chat.card("checking")).text
+    for thread in ("approved", "sending"):
+        assert "may already have gone" in (await chat.card(thread)).text
+    assert smtp.mails == []
     for thread, reply in REPLIES.items():
         await chat.say(thread, reply)
     await chat.click("stalled", "Retry")
@@ -141,9 +145,18 @@ async def test_what_was_open_is_answered_revised_and_sent(upgraded):
 
     mails = {mail.recipients[0].partition("@")[0]: mail for mail in smtp.mails}
     assert len(mails) == len(smtp.mails)
-    assert set(mails) == {*MAILED, "scheduled", "undelivered", "second", "approved", "sending"}
+    assert set(mails) == {*MAILED, "scheduled", "undelivered", "second"}
     for thread, words in MAILED.items():
         assert all(word in mails[thread].text for word in words), mails[thread].text
     assert not any(word in mail.text for mail in smtp.mails for word in ("3,800", "milk", "3pm"))
     (leaflet,) = mails["attached"].message.iter_attachments()
     assert leaflet.get_content() == b"%PDF-1.4 \0\xff"
+
+
+def test_open_requests_count_as_idle_from_the_upgrade(database_url):
+    restore(database_url)
+    before, row = datetime.now(UTC), tables.conversations.c
+    with open_database(database_url) as database, database.engine.connect() as connection:
+        idle = dict(connection.execute(sa.select(row.thread, row.idle_since)).all())
+    assert idle["plain:open"] >= before
+    assert idle["plain:scheduled"] is idle["plain:sent"] is None
