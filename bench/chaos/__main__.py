@@ -11,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from bench.chaos.faults import Faults
+from bench.chaos.incidents import INCIDENTS
 from bench.chaos.stories import UNDO_SECONDS, Story, cast
 from bench.chaos.verdict import broken_promises, unfinished_in_store
 from tests.fakes.databases import SERVER, fresh_postgres
@@ -53,6 +54,18 @@ async def run(office: Office, model: FakeModel, options: argparse.Namespace) -> 
     _table("Stories", Counter(story.plot for story in stories))
     _table("Endings", Counter(story.ending for story in stories))
     print(f"{len(office.smtp.mails)} mails")
+    return problems + await _incidents(office, model)
+
+
+async def _incidents(office: Office, model: FakeModel) -> list[str]:
+    problems = []
+    for incident in INCIDENTS:
+        try:
+            found = await incident(office, model)
+        except (TimeoutError, AssertionError) as error:
+            found = [f"Stuck in {incident.__name__}: {error}"]
+        print(f"{incident.__name__}: {'failed' if found else 'passed'}")
+        problems += found
     return problems
 
 

@@ -15,6 +15,15 @@ from tests.fakes.process import Server
 SLACK_METHODS = ("chat.postMessage", "chat.update", "users.info")
 
 
+async def run_command(program: str, *arguments: str) -> None:
+    if await (await asyncio.create_subprocess_exec(program, *arguments)).wait():
+        raise RuntimeError(f"{program} failed")
+
+
+async def control_database(*arguments: str) -> None:
+    await run_command(os.environ["DRAFTGATE_TEST_PG_CTL"], *arguments)
+
+
 class Faults:
     def __init__(self, office: Office, model: FakeModel, dice: random.Random, total: int) -> None:
         self.counts: Counter[str] = Counter()
@@ -83,9 +92,7 @@ class Faults:
     async def _restart_database(self) -> None:
         await until(lambda: self.finished >= self._total * 0.3, None)
         for arguments in (("stop", "-m", "immediate"), ("start",)):
-            control = os.environ["DRAFTGATE_TEST_PG_CTL"]
-            if await (await asyncio.create_subprocess_exec(control, *arguments)).wait():
-                raise RuntimeError(f"pg_ctl {arguments[0]} failed")
+            await control_database(*arguments)
             await asyncio.sleep(2)
         self.counts["database crash"] += 1
 

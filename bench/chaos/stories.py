@@ -14,6 +14,7 @@ from tests.fakes.slack.workspace import Post
 UNDO_SECONDS = 4
 PATIENCE_SECONDS = 240
 PLOTS = ("approve", "approve", "revise", "answer", "out of order", "undo", "stranger")
+MISSED = "may already have gone"
 OUTCOMES = {"Sent": "sent", "Delivery unknown": "unknown"}
 
 
@@ -54,12 +55,12 @@ class Story:
         approvals = [self._click(card, "Approve") for _ in range(clicks)]
         await asyncio.gather(*map(self._deliver, approvals))
         if self.plot == "undo":
-            card = await self._see(lambda post: "Undo" in post.buttons or bool(_outcome(post)))
+            card = await self._see(lambda post: "Undo" in post.buttons or _is_over(post))
             if "Undo" in card.buttons:
                 await self._deliver(self._click(card, "Undo"))
                 self.may_send = time.monotonic() >= earliest_send
-        last = await self._see(lambda post: bool(_outcome(post)) or "Stopped." in post.text)
-        return _outcome(last) or "undone"
+        last = await self._see(lambda post: _is_over(post) or "Stopped." in post.text)
+        return _outcome(last) or ("missed" if MISSED in last.text else "undone")
 
     async def _final_draft(self) -> Post:
         """It holds every word that was acknowledged, or the story never gets past it."""
@@ -133,6 +134,10 @@ def cast(slack: FakeSlack, count: int, dice: random.Random) -> list[Story]:
         Story(slack, authors[n // 2], 100_000 + n, dice.choice(PLOTS), random.Random(dice.random()))
         for n in range(count)
     ]
+
+
+def _is_over(post: Post) -> bool:
+    return bool(_outcome(post)) or MISSED in post.text
 
 
 def _outcome(post: Post) -> str:

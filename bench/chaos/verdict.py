@@ -56,7 +56,7 @@ def _faults_of(story: Story, mails: list[Mail]) -> Iterator[str]:
         yield "Sent without approval"
     if any(not _is_as_shown(mail, story.approved) for mail in mails):
         yield "Not the approved version"
-    if (story.ending == "sent" and not mails) or (story.ending == "undone" and mails):
+    if (story.ending == "sent" and not mails) or (story.ending in ("undone", "missed") and mails):
         yield f"The card wrongly says {story.ending}"
 
 

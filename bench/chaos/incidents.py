@@ -1,0 +1,117 @@
+"""Single bad moments, each played once after the conversations. Each returns what went wrong."""
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable, Callable
+
+import psycopg
+
+from bench.chaos.faults import control_database, run_command
+from bench.chaos.stories import MISSED, UNDO_SECONDS
+from tests.drivers.base import MIRA, OSKAR
+from tests.fakes.databases import SERVER
+from tests.fakes.model import FakeModel, Fault
+from tests.fakes.model_server import Call
+from tests.fakes.office import Office, until
+from tests.fakes.slack.workspace import Post
+
+SLACK_WAITS_SECONDS = 3
+COSTLY_FILLERS = ("-", '"', "TBD ")
+HANGING_REQUESTS = 20
+
+
+async def outage(office: Office, _model: FakeModel) -> list[str]:
+    """The database is down for the end of two Undo waits. One of the authors presses Undo."""
+    (undone, card), (unheard, _) = await asyncio.gather(
+        _approved(office, "undone"), _approved(office, "unheard")
+    )
+    await control_database("stop", "-m", "immediate")
+    await office.slack.push(office.slack.click_payload(card, "Undo"))
+    await asyncio.sleep(UNDO_SECONDS)
+    await control_database("start")
+    await until(lambda: _ended(office, undone) and _ended(office, unheard), 90)
+    return [
+        f"Sent although nobody could hear an Undo: {name}"
+        for name in ("undone", "unheard")
+        if _mails_to(office, name)
+    ]
+
+
+async def restore(office: Office, _model: FakeModel) -> list[str]:
+    """A backup from the Undo wait is restored after the mail has gone."""
+    backup, url = str(office.folder / "backup.dump"), office.database_url
+    notes, _ = await _approved(office, "restored")
+    await run_command("pg_dump", "--format=custom", "--compress=0", "--file", backup, url)
+    await office.slack.wait_for(notes, "Sent", seconds=60)
+    for server in office.servers:
+        server.kill()
+    name = url.rpartition("/")[2]
+    with psycopg.connect(os.environ[SERVER], autocommit=True) as admin:
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        admin.execute(f"CREATE DATABASE {name}")
+    await run_command("pg_restore", "--dbname", url, backup)
+    await asyncio.gather(*(server.start() for server in office.servers))
+    await until(lambda: _says(office, notes, MISSED) or _mails_to(office, "restored") > 1, 90)
+    return ["Sent again after a restore"] if _mails_to(office, "restored") > 1 else []
+
+
+async def costly_messages(office: Office, _model: FakeModel) -> list[str]:
+    """While the longest notes of one filler are read, others are acknowledged in time."""
+    slack, slowest = office.slack, 0.0
+    for filler in COSTLY_FILLERS:
+        notes = await slack.say(f"Email ana@example.com\n- see {filler * (19_000 // len(filler))}")
+        async with asyncio.timeout(120):
+            while not any("Reading" not in post.text for post in slack.replies(notes)):
+                began = time.monotonic()
+                await slack.push(slack.write("help", by=OSKAR).envelope)
+                slowest = max(slowest, time.monotonic() - began)
+                await asyncio.sleep(0.2)
+    print(f"Slowest acknowledgement beside a costly message: {slowest:.2f} s")
+    return [f"An acknowledgement took {slowest:.1f} s"] if slowest > SLACK_WAITS_SECONDS else []
+
+
+async def hanging_model(office: Office, model: FakeModel) -> list[str]:
+    """One person's calls all hang, on the only replica. Another still gets a draft."""
+    for server in office.servers[1:]:
+        await server.stop()
+    office.slack.bot_urls = [office.servers[0].url]
+    model.reset()
+    for role in ("gate", "write"):
+        usual = model.defaults[role]
+        model.script(role, lambda call, usual=usual: _hang_on_glue(call, usual))
+    for number in range(HANGING_REQUESTS):
+        await office.slack.say(f"Email ana@example.com\n- {number} pots of glue shipped", by=MIRA)
+    await asyncio.sleep(5)
+    await office.draft(by=OSKAR)
+    return []
+
+
+INCIDENTS: tuple[Callable[[Office, FakeModel], Awaitable[list[str]]], ...] = (
+    outage,
+    restore,
+    costly_messages,
+    hanging_model,
+)
+
+
+def _hang_on_glue(call: Call, usual: Callable[[Call], object]) -> object:
+    return Fault("hang") if "glue" in call.user else usual(call)
+
+
+async def _approved(office: Office, name: str) -> tuple[Post, Post]:
+    notes, card = await office.draft(f"Email {name}@example.com an update\n- 40 crates shipped")
+    await office.slack.click(card, "Approve")
+    return notes, await office.slack.wait_for(notes, "Undo")
+
+
+def _ended(office: Office, notes: Post) -> bool:
+    return any(_says(office, notes, words) for words in (MISSED, "Stopped.", "Sent\n"))
+
+
+def _says(office: Office, notes: Post, words: str) -> bool:
+    return any(words in post.text for post in office.slack.replies(notes))
+
+
+def _mails_to(office: Office, name: str) -> int:
+    return sum(f"{name}@example.com" in mail.recipients for mail in office.smtp.mails)
