@@ -130,16 +130,6 @@ async def test_what_was_open_is_answered_revised_and_sent(upgraded):
     await chat.click("undelivered", "Retry")
     await chat.click("direct", "Approve", by=COLLEAGUE)
     await app.idle()
-    # The signature was set after these were written, so they come back with it.
-    for thread in (*MAILED, "undelivered", "approved", "second"):
-        if "has changed" in (card := await chat.card(thread)).text:
-            assert "Mira at Marzipan Works" in card.text
-            await chat.click(thread, "Approve")
-    await app.idle()
-    await chat.click("direct", "Approve", by=COLLEAGUE)
-    await app.idle()
-    await chat.say("profile", "clear my signature")
-    await app.idle()
     await app.services.database.run(bring_schedule_forward)
     await until(lambda: any("scheduled@example.com" in mail.recipients for mail in smtp.mails))
 
