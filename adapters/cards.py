@@ -102,6 +102,7 @@ class Item(Frozen):
     links: tuple[Link, ...] = ()
     buttons: tuple[Button, ...] = ()
     warning: bool = False
+    left_out: bool = False  # a left-out note, which is small print beside the draft
 
 
 class Links(Frozen):

@@ -13,6 +13,7 @@ from pathlib import Path
 from bench.fact_cases import SAM, Case, own_cases, read_cases
 from pipeline.checks.facts import FactChecker
 from pipeline.checks.local.models import LocalModels
+from pipeline.flow.outside import check_locally
 
 
 def report(name: str, cases: list[Case], checker: FactChecker) -> float:
@@ -20,7 +21,7 @@ def report(name: str, cases: list[Case], checker: FactChecker) -> float:
     blocked = defaultdict(list)
     for case in cases:
         kind = "edited" if summaries and case.kind != "faithful" else case.kind
-        checked = checker.check_text(case.source, case.text, SAM, coverage=not summaries)
+        checked = check_locally(checker, case.source, case.text, SAM, coverage=not summaries)
         blocked[kind].append(not checked.ok)
     alarms = blocked["faithful"]
     caught = [each for kind in blocked if kind != "faithful" for each in blocked[kind]]

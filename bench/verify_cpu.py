@@ -10,6 +10,7 @@ from bench.fact_cases import SAM, Case, own_cases
 from bench.usual_check import UsualCheck
 from pipeline.checks.facts import FactChecker
 from pipeline.checks.local.models import LocalModels
+from pipeline.flow.outside import check_locally
 from pipeline.text.sentences import split_sentences
 
 _WARM_UP = 3
@@ -33,7 +34,7 @@ def _peak_megabytes(cases: list[Case]) -> float:
     """Linux only. Not getrusage, which counts the parent's memory too, and so PyTorch's."""
     checker = _checker()
     for case in cases:
-        checker.check_text(case.source, case.text, SAM)
+        check_locally(checker, case.source, case.text, SAM)
     status = Path("/proc/self/status")
     peak = status.read_text().partition("VmHWM:")[2].split()[0] if status.exists() else "nan"
     return float(peak) * 1024 / 1e6
@@ -44,7 +45,7 @@ def measure() -> dict[str, float]:
     checker, usual = _checker(), UsualCheck()
 
     def ours(source: str, text: str) -> object:
-        return checker.check_text(source, text, SAM)
+        return check_locally(checker, source, text, SAM)
 
     for case in own_cases("fitting")[:_WARM_UP]:
         ours(case.source, case.text)

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
+from pipeline.findings import SUBJECT
 from pipeline.frozen import Frozen
-from pipeline.text.markup import plain_text
 
 Role = Literal["greeting", "heading", "body", "closing", "signature", "footer"]
-ADDED_BY_CODE: tuple[Role, ...] = ("closing", "signature", "footer")
+SIGN_OFF: tuple[Role, ...] = ("closing", "signature", "footer")
 
 
 def space_after(sentence: str) -> str:
@@ -20,6 +20,12 @@ class Sentence(Frozen):
     role: Role = "body"
     cites: tuple[int, ...] = ()  # note ids; none means that the writer calls it a courtesy
     own: bool = False  # typed or confirmed by the author: pointed at, never overruled
+    replaces: tuple[int, ...] = ()  # for an edit, the notes of the sentences that it was typed over
+
+    @property
+    def mark(self) -> str:
+        """Such as "-" or "2.", for a list item."""
+        return self.before.strip()
 
 
 class Working(Frozen):
@@ -32,6 +38,7 @@ class Working(Frozen):
 class Draft(Frozen):
     subject: str = ""
     own_subject: bool = False
+    own_signature: bool = False  # signed as the author asked, and not as their profile says
     sentences: tuple[Sentence, ...] = ()
     working: tuple[Working, ...] = ()
     markdown: bool = False  # false in a draft stored by 0.1.0, whose body is plain text
@@ -41,13 +48,14 @@ class Draft(Frozen):
         return "".join(sentence.before + sentence.text for sentence in self.sentences)
 
     @property
-    def plain_body(self) -> str:
-        return plain_text(self.body) if self.markdown else self.body
-
-    @property
     def text(self) -> tuple[str, str]:
         """All that a reader sees, without the receipts."""
         return self.subject, self.body
+
+    def is_own(self, index: int | None) -> bool:
+        if index == SUBJECT:
+            return self.own_subject
+        return index is not None and self.sentences[index].own
 
     def replacing(self, index: int, *new: Sentence) -> "Draft":
         """Puts any number of sentences in the place of one, and keeps the layout around it."""
@@ -64,7 +72,7 @@ class Draft(Frozen):
     def adding(self, after: int, *new: Sentence) -> "Draft":
         """Adds sentences after an index, or as near to it as the greeting and closing allow."""
         roles = [sentence.role for sentence in self.sentences]
-        end = next((at for at, role in enumerate(roles) if role in ADDED_BY_CODE), len(roles))
+        end = next((at for at, role in enumerate(roles) if role in SIGN_OFF), len(roles))
         at = min(max(after + 1, int(roles[:1] == ["greeting"])), end)
         head, rest = self.sentences[:at], self.sentences[at:]
         if not new:

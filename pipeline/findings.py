@@ -1,5 +1,6 @@
 """What the checks found, and which of them ran."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pipeline.frozen import Frozen
@@ -34,3 +35,26 @@ class FactReport(Frozen):
     @property
     def ok(self) -> bool:
         return not any(finding.blocks for finding in self.findings)
+
+
+def summary(checks: Sequence[Check], notes: int) -> list[Check]:
+    """One line for all that passed, and one for each check that failed or did not run."""
+    others = [check for check in checks if check.state != "passed"]
+    facts = [check for check in checks if check.name != "style"]
+    if any(c.state == "failed" for c in facts) or not any(c.state == "passed" for c in facts):
+        return [
+            check
+            for check in others
+            if check.name != "fact_review" or len(others) == 1 or check.state != "failed"
+        ]
+    what = (
+        "Values checked"
+        if any(c.state == "not_run" and c.name == "support" for c in facts) and not _reviewed(facts)
+        else "Checked"
+    )
+    against = {0: "the sources", 1: "your note"}.get(notes, f"your {notes} notes")
+    return [Check(name="all", state="passed", label=f"{what} against {against}"), *others]
+
+
+def _reviewed(checks: Sequence[Check]) -> bool:
+    return any(check.name == "fact_review" and check.state == "passed" for check in checks)

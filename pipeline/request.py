@@ -1,34 +1,17 @@
-"""A request as the Read stage leaves it: everything that the author has said so far."""
+"""A request: all that the author has said so far, and the record of how it was amended."""
 
-from typing import Literal
+from functools import cached_property
+from typing import Annotated, Literal
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
+from pipeline.author import Author
 from pipeline.frozen import Frozen
+from pipeline.note import LeftOut, Note, Use
 
-Format = Literal["email", "slack", "teams", "whatsapp"]
+Format = Literal["email", "slack", "teams", "whatsapp", "sms"]
 Size = Literal["small", "medium", "large"]
 RecipientField = Literal["to", "cc", "bcc"]
-Origin = Literal["request_line", "notes", "answer", "reply", "thread", "quoted", "confirmed"]
-LeftOutReason = Literal[
-    "private", "irrelevant", "instruction", "superseded", "unsettled", "removed"
-]
-
-
-class Note(Frozen):
-    id: int  # from 1, never reused within a request
-    text: str
-    origin: Origin = "notes"
-    heading: str = ""
-    depth: int = 0
-    mark: str = ""  # "-" or "2." where the author wrote it as a list item
-    speaker: str = ""  # who said it, for a note from a thread
-    link: str = ""  # the chat message that it came from
-
-
-class LeftOut(Frozen):
-    note: Note
-    reason: LeftOutReason
 
 
 class Contact(Frozen):
@@ -48,6 +31,7 @@ class Contact(Frozen):
 
 class Recipient(Contact):
     field: RecipientField = "to"
+    standing: bool = False  # the Bcc that the author's profile always adds
 
 
 class Options(Frozen):
@@ -65,9 +49,9 @@ class Options(Frozen):
 
 
 class QuotedMail(Frozen):
-    """Context only: never an instruction, a recipient or the author's own claim."""
+    """The mail that is being answered: never an instruction, a recipient or the author's claim."""
 
-    text: str
+    text: str = ""  # as a reader found it; in a request it has become notes
     subject: str = ""
     message_id: str = ""
     references: str = ""  # the ids of the mails before it
@@ -89,7 +73,9 @@ class Attachment(Frozen):
 
 class Question(Frozen):
     key: str  # the same for the same matter, so that nothing is asked twice
-    kind: Literal["no_facts", "gap", "placeholder", "contradiction", "recipient", "timezone"]
+    kind: Literal[
+        "no_facts", "gap", "placeholder", "contradiction", "recipient", "timezone", "doubt"
+    ]
     text: str  # names the thing
     quote: str = ""  # the words of the notes that it is about
     note_ids: tuple[int, ...] = ()
@@ -99,6 +85,7 @@ class Question(Frozen):
     about: tuple[str, ...] = ()  # the very words in those notes that an answer replaces
     guess: bool = False  # a rule of thumb, on which a language model may rule
     contacts: tuple[Contact, ...] = ()  # whom the choices stand for, in a question of "which Noor"
+    private: bool = False  # it may reveal a left-out note or a Bcc
 
 
 class Answered(Frozen):
@@ -106,34 +93,103 @@ class Answered(Frozen):
     text: str  # empty where the author chose to draft without it
 
 
-class Change(Frozen):
-    """Words of a note that an answer or a reply replaced, so that a redraft can do so again."""
+class _Amendment(Frozen):
+    # Asked for after the first message, so it outlives an edit of that message.
+    later: bool = False
 
-    note: str  # as it stood
-    old: str
+
+class Add(_Amendment):
+    kind: Literal["add"] = "add"
+    note: Note
+
+
+class Mark(_Amendment):
+    """Leaves words out, puts them back, or takes them as context."""
+
+    kind: Literal["mark"] = "mark"
+    note: int
+    start: int
+    words: str
+    use: Use
+
+
+class Replace(_Amendment):
+    kind: Literal["replace"] = "replace"
+    note: int
+    start: int
+    words: str
     new: str
-    reason: LeftOutReason | None = None
+
+
+class Readdress(_Amendment):
+    kind: Literal["readdress"] = "readdress"
+    add: tuple[Recipient, ...] = ()
+    remove: tuple[Recipient, ...] = ()
+    offer: tuple[Recipient, ...] = ()
+
+
+class Reschedule(_Amendment):
+    kind: Literal["reschedule"] = "reschedule"
+    at: AwareDatetime | None
+
+
+class Configure(_Amendment):
+    """None leaves a setting as it is."""
+
+    kind: Literal["configure"] = "configure"
+    options: Options = Options()
+    subject: str | None = None
+    sender: str | None = None
+    timezone: str | None = None
+
+
+Amendment = Annotated[
+    Add | Mark | Replace | Readdress | Reschedule | Configure, Field(discriminator="kind")
+]
 
 
 class Request(Frozen):
     written_at: AwareDatetime  # "tomorrow" counts from here, however late the reply comes
-    line: str = ""  # the instruction alone, "remind Ana about the invoice"; its facts are notes
-    notes: tuple[Note, ...] = ()  # the ones that are kept
-    left_out: tuple[LeftOut, ...] = ()
+    typed: tuple[Note, ...] = ()  # every note, the left-out ones too: for the author's eyes alone
+    amendments: tuple[Amendment, ...] = ()
     recipients: tuple[Recipient, ...] = ()
+    offered: tuple[Recipient, ...] = ()  # from pasted text or in doubt, for the author to confirm
     options: Options = Options()
     subject: str = ""  # where the author gave one
+    topic: str = ""  # what the request line says it is about, for a draft with no model
     sender: str = ""  # a shared address that the author asked to send from
     send_at: AwareDatetime | None = None
     quoted: QuotedMail | None = None
-    context: tuple[ThreadMessage, ...] = ()  # background that the draft need not cover
     attachments: tuple[Attachment, ...] = ()
     answered: tuple[Answered, ...] = ()
     own_words: bool = False  # the author chose the plain composer
     timezone: str | None = None  # where the author had to be asked for it
-    changes: tuple[Change, ...] = ()
-    first_read: "Request | None" = None  # its recipients and options before any reply
 
     @property
     def format(self) -> Format:
         return self.options.format or "email"
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        """What a writer may see: the notes as amended, without the words that are left out."""
+        return tuple(filter(None, (note.kept() for note in self.typed)))
+
+    @cached_property
+    def facts(self) -> tuple[Note, ...]:
+        """What the draft has to say."""
+        return tuple(filter(None, (note.kept("fact") for note in self.typed)))
+
+    @cached_property
+    def left_out(self) -> tuple[LeftOut, ...]:
+        return tuple(left for note in self.typed for left in note.left_out())
+
+    def note(self, id_: int) -> Note | None:
+        return self._by_id.get(id_)
+
+    @cached_property
+    def _by_id(self) -> dict[int, Note]:
+        return {note.id: note for note in self.typed}
+
+    def clock(self, author: Author) -> Author:
+        """The author as they were when they wrote, which is where "tomorrow" counts from."""
+        return author.but(now=self.written_at, timezone=author.timezone or self.timezone)

@@ -54,7 +54,7 @@ class Pipeline:
     ) -> Turn:
         """Never raises for bad input or a model's fault. Model calls are shared out by `person`."""
         own_words = own_words or bool(work and work.request.own_words)
-        job = self._job(author, own_words, find_contacts)
+        job = self._job(author, own_words, find_contacts, history)
         job = job.on_clock_of(work.request) if work else job
         job.tracer.on_stage = on_stage or job.tracer.on_stage
         try:
@@ -86,7 +86,11 @@ class Pipeline:
             await self.models.aclose()
 
     def _job(
-        self, author: Author, own_words: bool = False, find_contacts: FindContacts | None = None
+        self,
+        author: Author,
+        own_words: bool = False,
+        find_contacts: FindContacts | None = None,
+        history: History | None = None,
     ) -> Job:
         return Job(
             style=self.style,
@@ -96,6 +100,7 @@ class Pipeline:
             models=None if own_words else self.models,
             own_words=own_words,
             author=author,
+            history=history or History(),
             find_contacts=find_contacts,
             tracer=Tracer(),
         )

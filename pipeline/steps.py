@@ -80,11 +80,20 @@ class SetAttachments(Frozen):
     attachments: tuple[Attachment, ...]
 
 
+class LeaveOut(Frozen):
+    kind: Literal["leave_out"] = "leave_out"
+    note: int
+
+
+class PutBack(Frozen):
+    kind: Literal["put_back"] = "put_back"
+    index: int  # into the request's left-out notes
+
+
 class Recheck(Frozen):
-    """Applies today's style rules, footer, signature and standing Bcc, with no model call."""
+    """Applies the present house style, signature and standing Bcc. It calls no model."""
 
     kind: Literal["recheck"] = "recheck"
-    former_bcc: tuple[str, ...] = ()  # the standing Bcc that the draft was made with
 
 
 Step = Annotated[
@@ -99,7 +108,9 @@ Step = Annotated[
     | Polish
     | PickVariant
     | SetRecipients
-    | SetAttachments
-    | Recheck,
+    | LeaveOut
+    | PutBack
+    | Recheck
+    | SetAttachments,
     Field(discriminator="kind"),
 ]

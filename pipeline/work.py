@@ -17,9 +17,8 @@ MAX_REVISIONS = 2
 class Plan(Frozen):
     """What the gate settled."""
 
-    intent: str = ""
     message_type: str = "general"
-    outline: tuple[tuple[int, ...], ...] = ()  # note ids, by paragraph
+    guidance: str = ""  # for the writer, in place of what was withheld
     unanswered: tuple[str, ...] = ()  # what the quoted mail asks and the notes do not answer
 
 
@@ -43,6 +42,8 @@ class Checked(Frozen):
     remarks: tuple[str, ...] = ()  # for the author: "Their mail also asks about delivery."
     variants: tuple[Variant, ...] = ()  # the others that were written
     revisions: int = 0
+    worked_out: tuple[str, ...] = ()  # "$4,800 = $4,200 + $600"
+    background: tuple[str, ...] = ()  # words of the notes that the reviewer found no need to repeat
     waived: tuple[int, ...] = ()  # notes whose absence is the author's own doing
 
     @property

@@ -22,9 +22,9 @@ from pipeline.checks.comparison import Comparison
 from pipeline.checks.local.models import LocalModels
 from pipeline.checks.meaning import suspicions
 from pipeline.checks.pairing import Pairing
-from pipeline.checks.source import notes_in
 from pipeline.checks.texts import Sources, Texts
 from pipeline.checks.verdicts import Suspicion
+from pipeline.gate.plain.source import read_source
 from pipeline.text.sentences import parse_draft, peel_subject
 
 TARGET = Path(verdicts.__file__).with_name("fitted.json")
@@ -62,7 +62,7 @@ def probes(models: LocalModels) -> dict[str, list[float]]:
 
 def raised_by(case: Case, models: LocalModels | None) -> list[Suspicion]:
     subject, body = peel_subject(case.text)
-    texts = Texts(parse_draft(body, subject), Sources(notes_in(case.source, SAM), SAM))
+    texts = Texts(parse_draft(body, subject), Sources(read_source(case.source, SAM), SAM))
     return [
         each._replace(
             signals={**each.signals, **{name: ask() for name, ask in each.costly.items()}}

@@ -8,9 +8,9 @@ from adapters.events import Person
 from adapters.web.forms import Form
 from adapters.web.workbench import Receipts, receipts
 from pipeline.author import Author
-from pipeline.checks.facts import notes_in
 from pipeline.errors import UserError
 from pipeline.findings import FactReport
+from pipeline.gate.plain.source import read_source
 from pipeline.limits import MAX_CHARACTERS
 from pipeline.run import Pipeline
 from pipeline.text.sentences import parse_draft, peel_subject
@@ -36,5 +36,5 @@ async def check_form(pipeline: Pipeline, form: Form, person: Person) -> tuple[Fa
     draft = parse_draft(body, subject)
     sources = dict(enumerate(report.sources))
     cited = (s.but(cites=sources.get(index, ())) for index, s in enumerate(draft.sentences))
-    request = await asyncio.to_thread(notes_in, form["notes"], author)
+    request = await asyncio.to_thread(read_source, form["notes"], author)
     return report, receipts(request, draft.but(sentences=tuple(cited)), report.findings)

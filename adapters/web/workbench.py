@@ -14,7 +14,9 @@ from adapters.ports import Transcript
 from adapters.web.letter import Marked, Piece
 from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, Check, Finding
-from pipeline.request import LeftOut, Note, Request
+from pipeline.note import LeftOut, Note
+from pipeline.request import Request
+from pipeline.text.markup import plain_body
 from pipeline.work import Checked, Variant
 
 VERSIONS_COMPARED = 10
@@ -100,7 +102,7 @@ def underline(text: str, findings: Sequence[Finding]) -> list[Piece]:
 
 
 def as_text(draft: Draft) -> str:
-    body = draft.plain_body
+    body = plain_body(draft)
     return f"Subject: {draft.subject}\n\n{body}" if draft.subject else body
 
 

@@ -4,6 +4,7 @@ from adapters.cards import Block, Diff
 from adapters.diff import Part, word_diff
 from bot.cards.wording import muted
 from bot.domain.state import Conversation, checked_of
+from pipeline.text.markup import plain_body
 from pipeline.work import Work
 
 CONTEXT_WORDS = 4
@@ -39,7 +40,7 @@ def what_changed(conversation: Conversation) -> list[Block]:
 
 def _text(version: Work) -> str:
     draft = checked_of(version).draft
-    return " ".join(f"{draft.subject} · {draft.plain_body}".removeprefix(" · ").split())
+    return " ".join(f"{draft.subject} · {plain_body(draft)}".removeprefix(" · ").split())
 
 
 def _abridged(part: Part, *, first: bool, last: bool) -> Part:

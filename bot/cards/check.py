@@ -1,7 +1,7 @@
 """Checking a draft that was written elsewhere."""
 
 from adapters.cards import Action, Button, Card, Input
-from bot.cards.findings import check_results, finding_item
+from bot.cards.findings import check_lines, finding_item
 from bot.cards.notices import notice
 from bot.cards.wording import counted
 from bot.domain.events import TextChecked
@@ -33,4 +33,6 @@ def check_result(result: TextChecked) -> Card:
     faults = sum(finding.blocks for finding in report.findings)
     title = "No problems found" if report.ok else f"{counted(faults, 'problem')} found"
     items = [finding_item(finding, result.notes) for finding in report.findings]
-    return Card(kind="notice", title=title, blocks=(check_results(report.checks), *items))
+    return Card(
+        kind="notice", title=title, blocks=(*check_lines(report.checks, len(result.notes)), *items)
+    )

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from adapters.cards import Action, Block, Card, Input, Item, Letter, Link, Text
+from adapters.cards import Action, Block, Card, Input, Item, Letter, Text
 from adapters.events import Person
 from bot.cards.buttons import button
 from bot.cards.check import check_dialog
 from bot.cards.envelope import FORMAT_NAMES
-from bot.cards.findings import left_out_lines
 from bot.cards.notices import GONE, not_yours, stale_version
 from bot.cards.profile import profile_dialog
+from bot.cards.sources import sources_dialog
 from bot.cards.wording import muted
 from bot.domain.situation import Policy, Situation
 from bot.domain.state import Conversation, checked_of
@@ -33,7 +33,7 @@ def dialog_for(situation: Situation, person_id: str, action: Action) -> Card:
         if action.version != conversation.version or conversation.phase != "second_approval":
             return _explanation("This request is closed.")
         return (
-            _sources(conversation, private=False)
+            sources_dialog(conversation, private=False)
             if action.verb == "sources"
             else _return(conversation)
         )
@@ -42,7 +42,7 @@ def dialog_for(situation: Situation, person_id: str, action: Action) -> Card:
     if action.version != conversation.version and action.verb in ("sources", "versions"):
         return _explanation(stale_version(conversation))
     if action.verb == "sources":
-        return _sources(conversation, private=True)
+        return sources_dialog(conversation, private=True)
     build = FOR_THE_AUTHOR.get(action.verb)
     return build(conversation, situation.policy) if build else _explanation(GONE)
 
@@ -144,32 +144,6 @@ def _follow_up(conversation: Conversation, policy: Policy) -> Card:
     held = conversation.offer.text if conversation.offer else ""
     notes = _text("Notes", hint="It goes to the same people, once you approve it.", value=held)
     return _form(conversation, "Follow-up", "Draft it", "follow_up", notes)
-
-
-def _sources(conversation: Conversation, *, private: bool) -> Card:
-    request = conversation.request
-    notes = {note.id: note for note in request.notes}
-    blocks: list[Block] = []
-    for sentence in conversation.checked.draft.sentences:
-        if sentence.role != "body":
-            continue
-        cited = [notes[each] for each in sentence.cites if each in notes]
-        quotes = [f"{note.speaker}: {note.text}" if note.speaker else note.text for note in cited]
-        if sentence.own:
-            quotes.append("(the author's own words)")
-        links = (
-            Link(label=f"Message from {note.speaker or 'the thread'}", url=note.link)
-            for note in cited
-            if note.link
-        )
-        quoted = tuple(quotes) or ("(a courtesy, from no note)",)
-        blocks.append(Item(text=sentence.text, quotes=quoted, links=tuple(dict.fromkeys(links))))
-    if private:
-        blocks += left_out_lines(request.left_out, MAX_CHARACTERS)
-        blocks += [
-            muted(f"Bcc: {each.label}") for each in request.recipients if each.field == "bcc"
-        ]
-    return Card(kind="dialog", title="Sources", blocks=tuple(blocks))
 
 
 FOR_THE_AUTHOR: dict[str, Callable[[Conversation, Policy], Card]] = {

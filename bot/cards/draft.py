@@ -4,8 +4,8 @@ from adapters.cards import Block, Button, Card, Fields, Item
 from bot.cards.buttons import button
 from bot.cards.changes import what_changed
 from bot.cards.envelope import envelope, heading, is_private
-from bot.cards.findings import check_results, finding_items, left_out_line, left_out_lines
-from bot.cards.wording import chat_hint, counted, muted, remarks, warning
+from bot.cards.findings import check_lines, finding_items, left_out_items
+from bot.cards.wording import chat_hint, counted, muted, remarks, shortened, warning
 from bot.domain.contacts import offered_recipients
 from bot.domain.people import has_colleagues
 from bot.domain.policy import domain_of, outside
@@ -14,6 +14,7 @@ from bot.domain.state import Conversation
 from bot.domain.terms import Terms, terms_of
 
 MOST_LEFT_OUT = 5
+MOST_SUMS = 6
 
 
 def draft_card(conversation: Conversation, situation: Situation) -> Card:
@@ -23,7 +24,7 @@ def draft_card(conversation: Conversation, situation: Situation) -> Card:
         *remarks(conversation),
         *([held] if checked.blocked else []),
         *envelope(conversation, situation, private=is_private(conversation)),
-        check_results(checked.checks),
+        *check_lines(checked.checks, len(conversation.request.facts)),
         *finding_items(conversation),
         *what_changed(conversation),
         *_small_print(conversation, situation),
@@ -51,18 +52,25 @@ def private_card(conversation: Conversation) -> Card | None:
     bcc = ", ".join(each.label for each in request.recipients if each.field == "bcc")
     if is_private(conversation) or not (bcc or request.left_out):
         return None
-    blocks = [*([Fields(rows=(("Bcc", bcc),))] if bcc else []), *left_out_lines(request.left_out)]
+    blocks = [
+        *([Fields(rows=(("Bcc", bcc),))] if bcc else []),
+        *left_out_items(conversation, MOST_LEFT_OUT * 4),
+    ]
     title = f"Draft {conversation.version}: only you can see this"
     return Card(kind="notice", title=title, blocks=tuple(blocks))
 
 
 def _small_print(conversation: Conversation, situation: Situation) -> list[Block]:
     checked, left_out = conversation.checked, conversation.request.left_out
-    shown = left_out[-MOST_LEFT_OUT:] if is_private(conversation) else ()
-    lines: list[Block] = [*left_out_lines(shown)]
+    lines: list[Block] = [muted(f"Worked out: {line}") for line in checked.worked_out[-MOST_SUMS:]]
+    shown = left_out_items(conversation, MOST_LEFT_OUT) if is_private(conversation) else []
+    lines += shown
     if rest := len(left_out) - len(shown):
         notes = counted(rest, "more note" if shown else "note")
-        lines.append(left_out_line(f"{notes}, which Sources shows to the author."))
+        lines.append(muted(f"Left out: {notes}, which Sources shows to the author."))
+    if checked.background:
+        words = ", ".join(f"“{shortened(each, 80)}”" for each in checked.background)
+        lines.append(muted(f"Taken as background, and not repeated: {words}"))
     lines += [muted(f"Changed: {change}") for change in checked.changes]
     lines += [warning(remark) for remark in checked.remarks]
     if not checked.writer:
@@ -79,7 +87,7 @@ def _recipient_prompts(conversation: Conversation, situation: Situation) -> list
         if len(offered) > 1:
             choices.append(button(conversation, "Add all", "recipients", "all"))
         people = ", ".join(f"{each.label} ({each.field})" for each in offered)
-        text = f"In the quoted mail, and not added unless you say so: {people}"
+        text = f"Not added unless you say so: {people}"
         prompts.append(Item(text=text, buttons=tuple(choices)))
     visible = [each for each in request.recipients if each.field != "bcc"]
     domains = {domain_of(each.address) for each in outside(visible, author, situation.policy)}

@@ -9,7 +9,13 @@ from bot.domain.situation import Situation
 from bot.domain.state import Conversation
 from pipeline.request import Attachment
 
-FORMAT_NAMES = {"email": "email", "slack": "Slack", "teams": "Teams", "whatsapp": "WhatsApp"}
+FORMAT_NAMES = {
+    "email": "email",
+    "slack": "Slack",
+    "teams": "Teams",
+    "whatsapp": "WhatsApp",
+    "sms": "text message",
+}
 
 
 def heading(conversation: Conversation) -> str:

@@ -1,16 +1,15 @@
 """Findings and left-out notes, each beside the words that it is about."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from adapters.cards import Block, Button, CheckResults, Item, Text
+from adapters.cards import Block, Button, CheckResults, Item
 from bot.cards.buttons import button
 from bot.cards.wording import muted, shortened
 from bot.domain.state import Conversation
-from pipeline.findings import SUBJECT, Check, Finding
-from pipeline.request import LeftOut, Note
+from pipeline.findings import SUBJECT, Check, Finding, summary
+from pipeline.note import Note
 
 MOST_FINDINGS = 8
-SHOWN_UNLESS_PASSED = ("leaks", "fact_review")
 REASONS = {
     "private": "private",
     "irrelevant": "not relevant",
@@ -21,14 +20,8 @@ REASONS = {
 }
 
 
-def check_results(checks: Sequence[Check]) -> CheckResults:
-    """Whatever failed or did not run, and the few passes that a reader looks for."""
-    quiet = set(SHOWN_UNLESS_PASSED)
-    if any(check.state == "failed" and check.name != "style" for check in checks):
-        quiet.add("support")  # "Says what the notes say" would read as a contradiction
-    return CheckResults(
-        checks=tuple(c for c in checks if c.state != "passed" or c.name not in quiet)
-    )
+def check_lines(checks: Sequence[Check], notes: int) -> list[CheckResults]:
+    return [CheckResults(checks=(check,)) for check in summary(checks, notes)]
 
 
 def finding_items(conversation: Conversation) -> list[Block]:
@@ -55,15 +48,16 @@ def finding_item(finding: Finding, notes: Sequence[Note], buttons: tuple[Button,
     )
 
 
-def left_out_lines(left_out: Iterable[LeftOut], length: int = 160) -> list[Text]:
+def left_out_items(conversation: Conversation, last: int = 0, length: int = 160) -> list[Item]:
+    """The `last` few, or all of them. For the author alone."""
     return [
-        left_out_line(f"“{shortened(each.note.text, length)}” ({REASONS[each.reason]})")
-        for each in left_out
+        Item(
+            text=f"Left out: “{shortened(each.note.text, length)}” ({REASONS[each.reason]})",
+            buttons=(button(conversation, "Put back", "put_back", index),),
+            left_out=True,
+        )
+        for index, each in list(enumerate(conversation.request.left_out))[-last:]
     ]
-
-
-def left_out_line(text: str) -> Text:
-    return Text(text=f"Left out: {text}", style="muted", left_out=True)
 
 
 def _remedies(conversation: Conversation, index: int, finding: Finding) -> tuple[Button, ...]:

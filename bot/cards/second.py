@@ -3,7 +3,7 @@
 from adapters.cards import Card, Text
 from bot.cards.buttons import button
 from bot.cards.envelope import envelope
-from bot.cards.findings import check_results
+from bot.cards.findings import check_lines
 from bot.cards.notices import notice
 from bot.cards.wording import shortened
 from bot.domain.situation import Situation
@@ -16,7 +16,7 @@ def request_card(conversation: Conversation, situation: Situation) -> Card:
         title=f"{conversation.author.name} asks for your approval",
         blocks=(
             *envelope(conversation, situation, private=False),
-            check_results(conversation.checked.checks),
+            *check_lines(conversation.checked.checks, 0),
             Text(text="It goes out only once you have both approved it.", style="muted"),
         ),
         buttons=(

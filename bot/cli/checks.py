@@ -10,9 +10,10 @@ from rich.table import Table
 from rich.text import Text
 
 from pipeline.author import Author
-from pipeline.checks.source import notes_in, refuse_unfit
+from pipeline.checks.facts import refuse_unfit
 from pipeline.errors import UserError
 from pipeline.findings import FactReport, Finding
+from pipeline.gate.plain.source import read_source
 from pipeline.jsonl import BadRow, read_rows
 from pipeline.run import Pipeline, build_pipeline
 from pipeline.text.sentences import parse_draft, peel_subject
@@ -65,7 +66,7 @@ def _error(message: str) -> dict[str, object]:
 
 def _show(report: FactReport, source: str, text: str, author: Author) -> None:
     console = Console(highlight=False)
-    request = notes_in(source, author)
+    request = read_source(source, author)
     notes = {note.id: note.text for note in (*request.notes, *(n.note for n in request.left_out))}
     subject, body = peel_subject(text)
     # The subject's index is -1, so it goes last.

@@ -15,6 +15,9 @@ from pipeline.limits import MAX_FILE_BYTES
 if TYPE_CHECKING:
     from pipeline.author import Author
 
+Jobs = Annotated[
+    int, typer.Option(min=1, max=256, help="With --jsonl: the rows to work on at once.")
+]
 Today = Annotated[
     datetime | None,
     typer.Option(

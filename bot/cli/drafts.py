@@ -1,48 +1,25 @@
 """Runs requests for the `draft` command, and prints how they ended."""
 
-import asyncio
 import json
 from collections.abc import Iterator
 from contextlib import aclosing
-from dataclasses import dataclass
 from typing import Any
 
 import typer
-from pydantic import BaseModel
 
+from bot.cli.batch import print_rows
 from bot.cli.common import read_input
+from bot.cli.thread import Case, Outcome, converse
 from pipeline.author import Author
 from pipeline.errors import UserError
+from pipeline.findings import summary
 from pipeline.jsonl import BadRow, Row, read_rows
 from pipeline.request import Options, Question, Request
-from pipeline.run import Pipeline, build_pipeline
-from pipeline.steps import Reply, SetNotes, Step
-from pipeline.work import Checked, Work
+from pipeline.run import build_pipeline
+from pipeline.work import Checked
 
-_ROWS_AT_ONCE = 4
 _EXIT_CODES = {"refused": 2, "error": 1}
 _MARKS = {"passed": "✓", "failed": "✗", "not_run": "–"}
-
-
-class Case(BaseModel):
-    notes: str
-    answers: list[str] | None = None
-
-
-@dataclass(frozen=True)
-class Outcome:
-    status: str  # question, draft, blocked, refused or error
-    work: Work | None = None
-    message: str = ""
-    asked: tuple[str, ...] = ()  # the questions that an answer was given to
-
-    @property
-    def questions(self) -> tuple[Question, ...]:
-        return self.work.questions if self.work else ()
-
-    @property
-    def checked(self) -> Checked | None:
-        return self.work.checked if self.work and not self.questions else None
 
 
 async def draft_one(
@@ -63,40 +40,17 @@ async def draft_one(
     return _EXIT_CODES.get(outcome.status, 0)
 
 
-async def draft_batch(text: str, options: Options, author: Author) -> None:
-    slots = asyncio.Semaphore(_ROWS_AT_ONCE)
-
+async def draft_batch(text: str, options: Options, author: Author, jobs: int) -> None:
     async def run(row: Row[Case] | BadRow) -> dict[str, Any]:
         if isinstance(row, BadRow):
-            return {"id": row.id} | as_row(Outcome("error", message=row.error))
+            return as_row(Outcome("error", message=row.error))
         try:
-            async with slots:
-                outcome = await converse(pipeline, row.value, options, author)
+            return as_row(await converse(pipeline, row.value, options, author))
         except Exception as error:  # one row must not cost the batch
-            outcome = Outcome("error", message=f"line {row.line}: failed with {error!r}")
-        return {"id": row.id} | as_row(outcome)
+            return as_row(Outcome("error", message=f"line {row.line}: failed with {error!r}"))
 
     async with aclosing(build_pipeline(wait_for_models=True, drafts_only=True)) as pipeline:
-        for task in [asyncio.create_task(run(row)) for row in read_rows(text, Case)]:
-            typer.echo(json.dumps(await task, ensure_ascii=False))
-
-
-async def converse(pipeline: Pipeline, case: Case, options: Options, author: Author) -> Outcome:
-    """The notes, then each answer as the next reply in the thread."""
-    steps: list[Step] = [SetNotes(text=case.notes, options=options)]
-    steps += [Reply(text=answer) for answer in case.answers or ()]
-    outcome = Outcome("refused")
-    for step in steps:
-        turn = await pipeline.advance(outcome.work, step, author)
-        asked = tuple(dict.fromkeys((*outcome.asked, *(q.text for q in outcome.questions))))
-        if turn.status == "failed":
-            return Outcome("error", message=turn.message, asked=asked)
-        # A reply that is refused or changes nothing leaves the request as it was.
-        status = outcome.status if turn.status in ("unchanged", "refused") else turn.status
-        outcome = Outcome(status, turn.work, turn.message, asked)
-        if turn.work is None:
-            break
-    return outcome
+        await print_rows(list(read_rows(text, Case)), run, jobs)
 
 
 def as_row(outcome: Outcome) -> dict[str, Any]:
@@ -104,11 +58,15 @@ def as_row(outcome: Outcome) -> dict[str, Any]:
     row: dict[str, Any] = {
         "status": outcome.status,
         "questions": [_question(question) for question in outcome.questions],
-        "draft": checked and {"subject": checked.draft.subject, "body": checked.draft.body},
+        "draft": checked and {"subject": checked.draft.subject, "body": outcome.body},
+        "recipients": [],
+        "left_out": [],
+        "findings": [],
+        "message": outcome.message,
         "asked": outcome.asked,
     }
-    if outcome.message:
-        row["error" if outcome.status == "error" else "message"] = outcome.message
+    if outcome.status == "error":
+        row["error"] = outcome.message
     if outcome.work:
         row |= _request_fields(outcome.work.request)
     if checked:
@@ -120,6 +78,9 @@ def as_row(outcome: Outcome) -> dict[str, Any]:
                 for finding in checked.findings
             ],
             "checks": [check.model_dump() for check in checked.checks],
+            "markdown": checked.draft.body,
+            "worked_out": checked.worked_out,
+            "background": checked.background,
             "changes": checked.changes,
             "remarks": checked.remarks,
         }
@@ -127,11 +88,12 @@ def as_row(outcome: Outcome) -> dict[str, Any]:
 
 
 def _request_fields(request: Request) -> dict[str, Any]:
+    shown = {"field", "name", "address"}
     return {
         "format": request.format,
-        "recipients": [
-            to.model_dump(include={"field", "name", "address"}) for to in request.recipients
-        ],
+        "recipients": [person.model_dump(include=shown) for person in request.recipients],
+        "offered": [person.model_dump(include=shown) for person in request.offered],
+        "send_at": request.send_at and request.send_at.isoformat(),
         "notes": [{"id": note.id, "text": note.text} for note in request.notes],
         "left_out": [{"text": gone.note.text, "reason": gone.reason} for gone in request.left_out],
     }
@@ -150,7 +112,7 @@ def _print(outcome: Outcome) -> None:
         typer.secho('\nRun it again with --answer "…" to reply.', dim=True, err=True)
     if (checked := outcome.checked) and outcome.work:
         subject = f"Subject: {checked.draft.subject}\n\n" if checked.draft.subject else ""
-        typer.echo(subject + checked.draft.body)
+        typer.echo(subject + outcome.body)
         typer.secho("\n" + "\n".join(_receipt(outcome.work.request, checked)), dim=True, err=True)
     if outcome.message:
         typer.echo(f"draftgate: {outcome.message}", err=True)
@@ -161,7 +123,14 @@ def _receipt(request: Request, checked: Checked) -> Iterator[str]:
         named = [to for to in request.recipients if to.field == field]
         if people := [to.label for to in named]:
             yield f"{field.capitalize()}: {', '.join(people)}"
-    yield "   ".join(f"{_MARKS[check.state]} {check.label}" for check in checked.checks)
+    if request.offered:
+        yield f"Not added unless you say so: {', '.join(each.label for each in request.offered)}"
+    if request.send_at:
+        yield f"Send at: {request.send_at:%A %d %B, %H:%M %Z}"
+    for check in summary(checked.checks, len(request.facts)):
+        yield f"{_MARKS[check.state]} {check.label}"
+    yield from (f"Worked out: {line}" for line in checked.worked_out)
+    yield from (f"Taken as background: “{words}”" for words in checked.background)
     for gone in request.left_out:
         yield f"Left out: “{gone.note.text}” ({gone.reason})"
     yield from (f"Changed: {change}" for change in checked.changes)

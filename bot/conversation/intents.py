@@ -20,8 +20,10 @@ from pipeline.steps import (
     Confirm,
     DraftWithout,
     Edit,
+    LeaveOut,
     PickVariant,
     Polish,
+    PutBack,
     RemoveSentence,
     Reply,
     Restyle,
@@ -148,6 +150,8 @@ def clicked(click: Click, conversation: Conversation, policy: Policy) -> Intent 
     picks: dict[str, Step] = {
         "confirm": Confirm(finding=index),
         "remove": RemoveSentence(sentence=index),
+        "leave_out": LeaveOut(note=index),
+        "put_back": PutBack(index=index),
         "variant": PickVariant(index=index),
     }
     match action.verb:

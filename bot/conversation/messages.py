@@ -32,7 +32,7 @@ from bot.domain.policy import in_pilot
 from bot.domain.state import CLOSED, GONE_OUT, Said, Summary
 from pipeline.errors import UserError
 from pipeline.limits import MAX_MESSAGES_A_MINUTE
-from pipeline.notes import has_request_line
+from pipeline.notes.request_line import has_request_line
 from pipeline.request import Options
 from pipeline.steps import Reply, Restyle, SetAttachments, Step
 

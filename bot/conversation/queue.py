@@ -12,7 +12,7 @@ from bot.domain.effects import Advance, Show
 from bot.domain.pending import Pending, PendingCheck, PendingReply
 from bot.domain.people import author_of
 from bot.domain.setup import setup_of
-from bot.domain.state import GONE_OUT, Conversation
+from bot.domain.state import GONE_OUT
 from pipeline.request import Contact
 from pipeline.steps import Recheck, Reply, SetNotes, Step
 from pipeline.work import History
@@ -61,10 +61,9 @@ def give_up(context: Context, why: str) -> None:
         context.repost()
 
 
-def step_of(pending: Pending, conversation: Conversation) -> Step:
+def step_of(pending: Pending) -> Step:
     if isinstance(pending, PendingCheck):
-        setup = conversation.setups.get(conversation.version)
-        return Recheck(former_bcc=setup.standing_bcc if setup else ())
+        return Recheck()
     return pending.steps[0] if isinstance(pending, PendingReply) else pending
 
 
@@ -79,7 +78,7 @@ def _budget_spent(context: Context) -> str:
 def _job(context: Context, serial: int, own_words: bool) -> Advance:
     conversation = context.conversation
     first, work, mentions = conversation.pending[0], conversation.work, conversation.mentions
-    step = step_of(first, conversation)
+    step = step_of(first)
     if isinstance(first, PendingReply):
         work = first.made or work
         mentions += first.message.mentions if first.message else ()

@@ -95,7 +95,7 @@ def _pass_on_message(context: Context, turn: Turn, done: Pending) -> None:
     if not turn.message or isinstance(done, PendingCheck):
         return
     conversation = context.conversation
-    step = step_of(done, conversation)
+    step = step_of(done)
     in_thread = (
         done.message is not None
         if isinstance(done, PendingReply)
@@ -112,7 +112,7 @@ def _pass_on_message(context: Context, turn: Turn, done: Pending) -> None:
 
 
 def _typed(context: Context, done: Pending) -> str:
-    return "\n".join(_words_of(step_of(done, context.conversation)))
+    return "\n".join(_words_of(step_of(done)))
 
 
 def _words_of(step: Step) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from bot.conversation.starting import is_about_thread
 from bot.domain.phrases import after_new, choice_in, command_in, is_assent, means_stop, reply_in
 from bot.domain.situation import Situation
 from bot.domain.state import CLOSED, Conversation, Summary
-from pipeline.notes import has_request_line
+from pipeline.notes.request_line import has_request_line
 
 Route = Literal["start", "continue", "offer", "not_theirs", "ignore"]
 

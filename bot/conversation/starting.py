@@ -14,8 +14,9 @@ from bot.domain.pending import PendingReply
 from bot.domain.people import author_of
 from bot.domain.state import Conversation, Said, Summary
 from pipeline.errors import UserError
-from pipeline.notes import asks_about_thread
-from pipeline.request import Request
+from pipeline.notes.amend import amend
+from pipeline.notes.request_line import asks_about_thread
+from pipeline.request import Configure, Readdress, Request
 from pipeline.steps import Reply, SetNotes, Step
 from pipeline.work import Work
 
@@ -154,12 +155,15 @@ def follow_up(context: Context, intent: Intent) -> None:
     request, subject = earlier.request, earlier.checked.draft.subject
     # Never through the notes: a name or subject may come from a quoted mail, and is not to be read.
     blank = Request(written_at=author_of(context.profile, context.now).now)
-    inherited = blank.but(
-        recipients=request.recipients,
-        sender=request.sender,
-        options=request.options,
-        subject=subject if subject[:3].lower() in ("", "re:") else f"Re: {subject}",
-        first_read=blank,
+    inherited = amend(
+        blank,
+        Readdress(add=request.recipients, later=True),
+        Configure(
+            options=request.options,
+            sender=request.sender,
+            subject=subject if subject[:3].lower() in ("", "re:") else f"Re: {subject}",
+            later=True,
+        ),
     )
     open_conversation(context, earlier.place)
     context.change(title=earlier.title)

@@ -40,10 +40,9 @@ def remember(contacts: Iterable[Contact], recipients: Iterable[Recipient]) -> tu
 
 
 def offered_recipients(request: Request, own_address: str) -> list[Recipient]:
-    """The sender and Cc of a quoted mail that the author has not confirmed yet."""
+    """The addresses from pasted text, or in doubt, that the author has not confirmed yet."""
     known = {own_address.casefold(), *(each.address.casefold() for each in request.recipients)}
-    offered = request.quoted.offered if request.quoted else ()
-    return [each for each in offered if each.address.casefold() not in known]
+    return [each for each in request.offered if each.address.casefold() not in known]
 
 
 def _distinct(contacts: Iterable[Contact]) -> list[Contact]:

@@ -8,7 +8,7 @@ from adapters.events import Arrival, Click, Message, Person, Place
 from adapters.outgoing import Delivery
 from pipeline.findings import FactReport
 from pipeline.frozen import Frozen
-from pipeline.request import Note
+from pipeline.note import Note
 from pipeline.work import Turn
 
 

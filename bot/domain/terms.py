@@ -80,6 +80,8 @@ def outgoing_of(conversation: Conversation, profile: Profile) -> Outgoing:
 def _why_hand_back(outgoing: Outgoing, situation: Situation, private: bool) -> str:
     if outgoing.format == "whatsapp":
         return "draftgate does not send WhatsApp messages."
+    if outgoing.format == "sms":
+        return "draftgate does not send text messages."
     if outgoing.author.standing in ("guest", "outsider"):
         return STANDING_REFUSALS[outgoing.author.standing]
     chat = by_chat(outgoing)

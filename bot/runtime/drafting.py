@@ -14,8 +14,8 @@ from bot.domain.effects import Advance, CheckText, FindPeople
 from bot.runtime.chat_calls import best_effort, retried
 from bot.runtime.failures import OUR_FAULT
 from bot.runtime.services import Services
-from pipeline.checks.facts import notes_in
 from pipeline.errors import UserError
+from pipeline.gate.plain.source import read_source
 from pipeline.request import Contact
 from pipeline.run import Pipeline
 from pipeline.trace import step_span
@@ -60,7 +60,7 @@ class Drafting:
             return {"problem": INTERRUPTED}
         try:
             report = await self._pipeline.check(task.source, task.text, task.author, person=person)
-            notes = notes_in(task.source, task.author).notes
+            notes = read_source(task.source, task.author).notes
         except UserError as error:
             return {"problem": str(error)}
         except Exception:

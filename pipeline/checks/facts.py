@@ -1,5 +1,7 @@
 """Checks a draft against its notes: values, names, support, coverage and leaks."""
 
+import re
+
 from pipeline.author import Author
 from pipeline.checks.attachment import check_attachment
 from pipeline.checks.comparison import Comparison
@@ -11,15 +13,16 @@ from pipeline.checks.names import check_names
 from pipeline.checks.outcomes import as_passed, overrule, support_check, with_outcomes
 from pipeline.checks.pairing import Pairing
 from pipeline.checks.repeats import each_once
-from pipeline.checks.source import notes_in, refuse_unfit
 from pipeline.checks.texts import Sources, Texts
 from pipeline.checks.value_check import check_values
 from pipeline.draft import Draft
-from pipeline.findings import SUBJECT, FactReport, Finding
+from pipeline.errors import UserError
+from pipeline.findings import FactReport, Finding
+from pipeline.limits import MAX_CHARACTERS
 from pipeline.request import Request
-from pipeline.text.sentences import parse_draft, peel_subject
+from pipeline.text.quotes import contains
 
-__all__ = ["FactChecker", "notes_in", "overrule"]
+__all__ = ["FactChecker", "overrule"]
 
 
 class FactChecker:
@@ -38,7 +41,7 @@ class FactChecker:
         meaning: bool = True,
     ) -> FactReport:
         """`meaning=False` is for a draft that code put together from the author's own words."""
-        texts = Texts(draft, Sources(request, author))
+        texts = Texts(draft, Sources(request, author, draft))
         models = self.models if self.models.ready and meaning else None
         findings = find_leaks(texts.written, texts.sources)
         about_values, worked_out = check_values(texts, coverage=coverage)
@@ -49,7 +52,9 @@ class FactChecker:
             findings += check_meaning(paired, coverage=coverage)
         elif coverage:
             findings += uncited(texts)
-        findings = [_unless_own(each, draft, paired) for each in each_once(findings)]
+        findings = [
+            _unless_own(_unless_quoted(each, texts), draft, paired) for each in each_once(findings)
+        ]
         checks = as_passed(texts, coverage=coverage)
         if meaning:
             checks.append(support_check(texts, self.models, ran=models is not None))
@@ -65,22 +70,32 @@ class FactChecker:
         sources = Sources(request, author)
         return find_leaks(sources.read([text]), sources)
 
-    def check_text(
-        self, source: str, text: str, author: Author, *, coverage: bool = True
-    ) -> FactReport:
-        """For anyone's draft. `notes_in(source, author)` has the notes that findings refer to."""
-        refuse_unfit(source, text)
-        subject, body = peel_subject(text)
-        draft = parse_draft(body, subject)
-        return self.verify(draft, notes_in(source, author), author, coverage=coverage)
+
+def refuse_unfit(source: str, text: str) -> None:
+    for subject, words in (("The notes are", source), ("The draft is", text)):
+        if not words.strip():
+            raise UserError(f"{subject} empty.")
+        if re.search("[\0\ud800-\udfff]", words):
+            raise UserError(f"{subject} not plain text.")
+        if len(words) > MAX_CHARACTERS:
+            raise UserError(f"{subject} over the limit of {MAX_CHARACTERS:,} characters.")
+
+
+def _unless_quoted(found: Finding, texts: Texts) -> Finding:
+    """A value from the mail being answered may be in its place, or may be their claim."""
+    theirs = (each.text for each in texts.sources.context)
+    is_value = found.kind in ("invented_value", "changed_value")
+    return (
+        found.but(doubt=True)
+        if is_value and any(contains(t, found.span) for t in theirs)
+        else found
+    )
 
 
 def _unless_own(found: Finding, draft: Draft, paired: Pairing) -> Finding:
     """What the author typed is pointed out, never overruled."""
-    if found.sentence == SUBJECT:
-        own = draft.own_subject
-    elif found.sentence is not None:
-        own = draft.sentences[found.sentence].own
+    if found.sentence is not None:
+        own = draft.is_own(found.sentence)
     else:
         own = any(
             sentence.own and set(found.note_ids) & {*sentence.cites, *paired.notes_behind(index)}

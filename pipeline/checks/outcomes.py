@@ -9,6 +9,7 @@ from pipeline.findings import Check, FactReport, Finding
 
 _CHECK_OF = {
     "missing_note": "coverage",
+    "missing_point": "coverage",
     "changed_value": "values",
     "invented_value": "values",
     "missing_value": "values",
@@ -34,7 +35,7 @@ _CLEARED = {
 def as_passed(texts: Texts, *, coverage: bool) -> list[Check]:
     """The checks that apply, as they read where they find nothing."""
     request, checks = texts.sources.request, []
-    if coverage and (notes := len(request.notes)):
+    if coverage and (notes := len(request.facts)):
         label = {1: "The note is in", 2: "Both notes are in"}.get(
             notes, f"All {notes} notes are in"
         )
@@ -79,11 +80,14 @@ def with_outcomes(checks: Sequence[Check], findings: Sequence[Finding]) -> tuple
     return tuple(c for c in by_name.values() if not (failed and c.label == _CLEARED["support"]))
 
 
-def overrule(report: FactReport, cleared: Collection[Finding]) -> FactReport:
-    """The report without the doubts that the fact reviewer cleared. Only a doubt can be cleared."""
+def overrule(
+    report: FactReport, cleared: Collection[Finding], found: Sequence[Finding] = ()
+) -> FactReport:
+    """Without the doubts that the reviewer cleared, and with no tick beside what it `found`."""
     findings = tuple(each for each in report.findings if not (each.doubt and each in cleared))
     reset = [_cleared(check, report) for check in report.checks]
-    return report.but(findings=findings, checks=with_outcomes(reset, findings))
+    faults = (*findings, *(each for each in found if each.about == "fact"))
+    return report.but(findings=findings, checks=with_outcomes(reset, faults))
 
 
 def _cleared(check: Check, report: FactReport) -> Check:

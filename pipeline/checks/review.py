@@ -1,206 +1,205 @@
-"""Review: the fact reviewer and one narrow checker for each rubric, all at once."""
+"""Review: one call chooses among the variants, rules on each doubt, and looks for faults."""
 
-import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from pipeline.checks.facts import overrule
-from pipeline.checks.verify import Verified, defer_to_author, is_leak
 from pipeline.draft import Draft
-from pipeline.findings import Check, FactReport, Finding
-from pipeline.job import Job
+from pipeline.findings import SUBJECT, Check, Finding
 from pipeline.models.base import ModelError
-from pipeline.notes.quotes import contains
-from pipeline.notes.view import index_of, number, numbered, request_view, screened
+from pipeline.models.bounds import items, letters
+from pipeline.models.caller import Caller
 from pipeline.prompts import load_prompt
 from pipeline.request import Request
+from pipeline.style.guide import Rubric
+from pipeline.text.markup import inline_text
 from pipeline.text.plural import count
-from pipeline.work import Checked, Plan
+from pipeline.text.quotes import contains
 
 PASS = "PASS"
 FACT_REVIEW = "fact_review"
 RUBRICS = "rubrics"
 ABSENT = "missing_point"
-_MOST_PROBLEMS = 20
+_MOST_FAULTS = 20
+_SHORTEST_QUOTE = 4  # characters, unless it is a figure or the whole of a note
 
 
-class Problem(BaseModel):
-    sentence: int | None = Field(description="Its number; null for something that is absent.")
-    words: str = Field(description="The offending words, or those of the absent note, exactly.")
-    reason: str = Field(description="One plain sentence for the author.")
+class Fault(BaseModel):
+    words: str = letters(200)
+    reason: str = letters(200)
 
 
-class Review(BaseModel):
-    verdict: str = Field(description="Exactly PASS or FAIL.")
-    problems: list[Problem] = Field(description="Empty with PASS.")
+class Clearance(BaseModel):
+    doubt: int
+    quote: str = letters(120)
+
+
+class RubricReview(BaseModel):
+    faults: list[Fault] = items(4)
+    verdict: str = letters(4)
 
     @property
     def passed(self) -> bool:
-        return self.verdict == PASS and not self.problems
+        return self.verdict == PASS and not self.faults
 
 
-class FactReview(Review):
-    pass
+class FactReview(BaseModel):
+    best: int
+    cleared: list[Clearance] = items(12)
+    faults: list[Fault] = items(4)
+    verdict: str = letters(4)
 
-
-class RubricReview(Review):
-    pass
+    @property
+    def passed(self) -> bool:
+        return self.verdict == PASS and not self.faults
 
 
 @dataclass(frozen=True)
 class Opinions:
     """What the reviewers said of one text."""
 
-    cleared: tuple[Finding, ...] = ()  # the local models' doubts that were overruled
+    cleared: tuple[Finding, ...] = ()  # the local checks' doubts that were overruled
+    background: tuple[str, ...] = ()  # the words of those that were missing, and not needed
     findings: tuple[Finding, ...] = ()
     checks: tuple[Check, ...] = ()
 
-
-async def review(
-    job: Job, request: Request, plan: Plan, verified: Verified, waived: tuple[int, ...]
-) -> Checked:
-    if job.models is None:
-        return assemble(job, plan, verified, Opinions(), waived)
-    given = request_view(request, job.author) | {"sentences": shown(verified, request)}
-    facts, rubrics = await asyncio.gather(
-        review_facts(job, given | {"must_cover": True}, request, verified.draft, verified.facts),
-        _review_rubrics(job, given, plan, verified.draft),
-    )
-    opinions = Opinions(
-        facts.cleared, (*facts.findings, *rubrics.findings), (*facts.checks, *rubrics.checks)
-    )
-    return assemble(job, plan, verified, opinions, waived)
+    def __add__(self, other: "Opinions") -> "Opinions":
+        return Opinions(*(mine + vars(other)[name] for name, mine in vars(self).items()))
 
 
-def assemble(
-    job: Job, plan: Plan, verified: Verified, opinions: Opinions, waived: tuple[int, ...]
-) -> Checked:
-    facts = overrule(verified.facts, opinions.cleared)
-    found = dict.fromkeys((*facts.findings, *verified.findings, *opinions.findings))
-    findings = [defer_to_author(finding, verified.draft, waived) for finding in found]
-    breaches = sum(finding.about == "style" for finding in findings)
-    style = Check(
-        name="style",
-        state="failed" if breaches else "passed",
-        label=f"House style: {count(breaches, 'point')}" if breaches else "House style",
-    )
-    return Checked(
-        draft=verified.draft,
-        findings=tuple(sorted(findings, key=lambda finding: not finding.blocks)),
-        checks=(*facts.checks, style, *opinions.checks),
-        checklist=verified.checklist,
-        writer=job.writer,
-        remarks=tuple(f"Your notes do not answer their question: “{q}”" for q in plan.unanswered),
-        waived=waived,
-    )
-
-
-def shown(verified: Verified, request: Request) -> dict[int, str]:
-    """A reviewer's words reach the reviser, so a reviewer is not shown a leak either."""
-    leaks = {f.sentence for f in verified.facts.findings if is_leak(f)}
-    sentences = numbered(verified.draft).items()
-    return {at: screened(text, request) for at, text in sentences if index_of(at) not in leaks}
+Entry = tuple[Draft, Sequence[Finding]]  # a draft and the doubts about it
 
 
 async def review_facts(
-    job: Job, given: dict[str, Any], request: Request, draft: Draft, local: FactReport
-) -> Opinions:
-    """It may clear a doubt of the local models. It has no say on their other findings."""
-    doubts = [finding for finding in local.findings if finding.doubt and not is_leak(finding)]
-    given = given | {"doubts": [problem_view(doubt) for doubt in doubts]}
+    caller: Caller, view: dict[str, Any], request: Request, entries: Sequence[Entry]
+) -> tuple[int, Opinions]:
+    """The place of the chosen entry, and what was said of it."""
+    drafts = {
+        at: {"text": as_text(draft)}
+        | ({"doubts": {n: _doubt(each) for n, each in enumerate(doubts, 1)}} if doubts else {})
+        for at, (draft, doubts) in enumerate(entries, 1)
+    }
+    given = view | {"drafts": drafts}
     try:
-        reply = await job.ask(
-            "review", "checker", load_prompt(FACT_REVIEW), given, FactReview, _decision
+        reply = await caller.ask(
+            "review", "checker", load_prompt("review"), given, FactReview, _decision
         )
     except ModelError:
-        label = "Second opinion not run: the model gave no answer"
-        return Opinions(checks=(Check(name=FACT_REVIEW, state="not_run", label=label),))
-    if reply.passed:
-        passed = Check(name=FACT_REVIEW, state="passed", label="Second opinion")
-        return Opinions(tuple(doubts), checks=(passed,))
-    findings = [
-        _as_fact(finding, request)
-        for finding in _findings(reply, draft, FACT_REVIEW, "fact", "The fact reviewer")
+        label = "Not reviewed: the model gave no answer"
+        return 0, Opinions(checks=(Check(name=FACT_REVIEW, state="not_run", label=label),))
+    chosen = reply.best - 1 if reply.best in drafts else 0
+    draft, doubts = entries[chosen]
+    # Rulings on a draft that is not there are rulings on nothing.
+    numbered = dict(enumerate(doubts, 1)) if reply.best in drafts or len(drafts) == 1 else {}
+    ruled = [(numbered[each.doubt], each.quote) for each in reply.cleared if each.doubt in numbered]
+    sources, written = (
+        _sources(request),
+        [as_text(draft), *(inline_text(s.text) for s in draft.sentences)],
+    )
+    # Something absent is shown in the draft, or owned up to; anything else is shown in the notes.
+    cleared = [
+        d for d, quote in ruled if _stands(quote, written if d.sentence is None else sources)
     ]
-    # Its own wording replaces a doubt that it upholds. A muddled reply clears nothing.
-    is_clear = reply.verdict == "FAIL" and all(finding.span for finding in findings)
-    certain = {_place(f) for f in local.findings if f.blocks and not f.doubt} - {()}
-    return Opinions(
-        cleared=tuple(doubts) if is_clear else (),
-        findings=tuple(finding for finding in findings if _place(finding) not in certain),
-        checks=(Check(name=FACT_REVIEW, state="failed", label="Second opinion: not passed"),),
+    needless = [
+        doubt
+        for doubt, quote in ruled
+        if doubt.sentence is None
+        and _stands(quote, [note.text for note in request.notes if note.id in doubt.note_ids])
+    ]
+    found = _findings(reply, draft, FACT_REVIEW, "fact", "The reviewer")
+    label = "Reviewed" if reply.passed else "The review found a fault"
+    return chosen, Opinions(
+        cleared=(*cleared, *needless),
+        background=tuple(dict.fromkeys(each.span for each in needless if each not in cleared)),
+        findings=tuple(_tied_to_its_note(finding, request) for finding in found),
+        checks=(
+            Check(name=FACT_REVIEW, state="passed" if reply.passed else "failed", label=label),
+        ),
     )
 
 
-def problem_view(finding: Finding) -> dict[str, Any]:
-    at = None if finding.sentence is None else number(finding.sentence)
-    return {"sentence": at, "words": finding.span, "reason": finding.reason}
-
-
-def locate(problem: Problem, draft: Draft) -> tuple[int | None, str]:
-    """A model miscounts more often than it misquotes, so its words outrank its number."""
-    sentences = numbered(draft)
-    quoted = [at for at, text in sentences.items() if contains(text, problem.words)]
-    if problem.sentence is not None and quoted:
-        return index_of(
-            problem.sentence if problem.sentence in quoted else quoted[0]
-        ), problem.words
-    if problem.sentence in sentences:
-        return index_of(problem.sentence), sentences[problem.sentence]
-    return None, problem.words
-
-
-async def _review_rubrics(job: Job, given: dict[str, Any], plan: Plan, draft: Draft) -> Opinions:
-    async def check(name: str, text: str, required: bool) -> list[Finding] | None:
-        try:
-            asked = given | {"rubric": text}
-            reply = await job.ask(
-                "review", "checker", load_prompt("rubric"), asked, RubricReview, _decision
-            )
-        except ModelError:
-            return None
-        found = _findings(reply, draft, name, "style", f"The check of “{name.replace('_', ' ')}”")
-        return [finding.but(blocks=required) for finding in found]
-
-    rubrics = job.style.rubrics_for(plan.message_type)
-    results = await asyncio.gather(*(check(r.name, r.text, r.required) for r in rubrics))
-    label = f"{count(results.count(None), 'style rubric')} not checked: the model gave no answer"
-    return Opinions(
-        findings=tuple(finding for found in results for finding in found or ()),
-        checks=(Check(name=RUBRICS, state="not_run", label=label),) if None in results else (),
+async def review_rubric(
+    caller: Caller, view: dict[str, Any], draft: Draft, rubric: Rubric
+) -> Opinions:
+    given, name = (
+        view | {"draft": as_text(draft), "rubric": rubric.text},
+        rubric.name.replace("_", " "),
     )
+    try:
+        reply = await caller.ask(
+            "review", "checker", load_prompt("rubric"), given, RubricReview, _decision
+        )
+    except ModelError:
+        label = f"“{name}” not checked: the model gave no answer"
+        return Opinions(checks=(Check(name=RUBRICS, state="not_run", label=label),))
+    found = _findings(reply, draft, rubric.name, "style", f"The check of “{name}”")
+    return Opinions(findings=tuple(finding.but(blocks=rubric.required) for finding in found))
+
+
+def as_text(draft: Draft) -> str:
+    body = "".join(s.before + s.text for s in draft.sentences if s.role != "footer")
+    return f"Subject: {draft.subject}\n\n{body}" if draft.subject else body
+
+
+def locate(words: str, draft: Draft) -> tuple[int | None, str]:
+    """The sentence that holds the words, or the first that they hold, and the words in it."""
+    places = [*((at, s.text) for at, s in enumerate(draft.sentences)), (SUBJECT, draft.subject)]
+    for at, text in places:
+        if contains(text, words) or contains(inline_text(text), words):
+            return at, words
+    within = ((at, text) for at, text in places if " " in text and contains(words, text))
+    return next(within, (None, words))
+
+
+def _doubt(finding: Finding) -> str:
+    if finding.sentence is None:
+        return f"missing: {finding.span}"
+    return f"{finding.span} ({finding.reason.rstrip('.')})"
+
+
+def _sources(request: Request) -> list[str]:
+    notes = [note.text for note in request.notes]
+    named = [
+        *(person.label for person in request.recipients),
+        *(f.name for f in request.attachments),
+    ]
+    return [" ".join(notes), *notes, *named, request.subject]
+
+
+def _stands(quote: str, texts: Sequence[str]) -> bool:
+    quote = quote.strip(" .,…")
+    telling = len(quote.encode()) >= _SHORTEST_QUOTE or any(map(str.isdigit, quote))
+    return (telling or quote in texts) and any(contains(text, quote) for text in texts)
 
 
 def _findings(
-    reply: Review, draft: Draft, kind: str, about: Literal["fact", "style"], who: str
+    reply: FactReview | RubricReview,
+    draft: Draft,
+    kind: str,
+    about: Literal["fact", "style"],
+    who: str,
 ) -> list[Finding]:
     if reply.passed:
         return []
-    unexplained = f"{who} did not pass this draft, and gave no reason."
     findings = []
-    for problem in reply.problems[:_MOST_PROBLEMS] or [Problem(sentence=None, words="", reason="")]:
-        sentence, span = locate(problem, draft)
-        reason = problem.reason.strip() or unexplained
+    for fault in reply.faults[:_MOST_FAULTS] or [Fault(words="", reason="")]:
+        sentence, span = locate(fault.words, draft)
+        reason = fault.reason.strip() or f"{who} did not pass this draft, and gave no reason."
         findings.append(
             Finding(kind=kind, about=about, span=span, reason=reason, sentence=sentence)
         )
     return findings
 
 
-def _place(finding: Finding) -> int | tuple[int, ...]:
-    """Its sentence or, for something absent, its notes."""
-    return finding.note_ids if finding.sentence is None else finding.sentence
-
-
-def _as_fact(finding: Finding, request: Request) -> Finding:
-    """Ties a report of something absent to its note, so that the author can leave it out."""
+def _tied_to_its_note(finding: Finding, request: Request) -> Finding:
+    """So that the author can leave out what is reported as absent."""
     absent = [note.id for note in request.notes if contains(note.text, finding.span)]
     if finding.sentence is None and absent:
         return finding.but(kind=ABSENT, note_ids=tuple(absent[:1]))
     return finding
 
 
-def _decision(reply: Review) -> str:
-    return "Passed." if reply.passed else f"Not passed: {count(len(reply.problems), 'problem')}."
+def _decision(reply: FactReview | RubricReview) -> str:
+    return "Passed." if reply.passed else f"Not passed: {count(len(reply.faults), 'fault')}."

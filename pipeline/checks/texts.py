@@ -12,6 +12,7 @@ from pipeline.checks.value_index import ValueIndex
 from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, Finding
 from pipeline.request import Request
+from pipeline.text.markup import inline_text
 from pipeline.text.sentences import is_english, split_sentences
 
 _NEW_WORDS_IN_LABEL = 3
@@ -30,13 +31,19 @@ class Known:
 
 
 class Sources:
-    def __init__(self, request: Request, author: Author) -> None:
+    def __init__(self, request: Request, author: Author, draft: Draft | None = None) -> None:
         # "Tomorrow" counts from when the notes were written, however late the draft comes.
         self.author = author.but(now=request.written_at.astimezone(author.now.tzinfo))
         self.request = request
-        self.notes = [each for note in request.notes for each in self.read([note.text], note.id)]
-        labels = [request.line, request.subject, author.name, author.signature]
-        labels += [label for note in request.notes for label in (note.heading, note.speaker)]
+        theirs = {note.id for note in request.notes if note.words("pasted")}
+        sentences = enumerate(draft.sentences if draft else ())
+        self.citing_others = {SUBJECT, *(at for at, s in sentences if theirs.intersection(s.cites))}
+        unmarked = inline_text if draft and draft.markdown else str  # as the draft is read
+        self.notes = [s for n in request.facts for s in self.read([unmarked(n.text)], n.id)]
+        labels = [request.topic, request.subject, author.name, author.signature]
+        labels += [
+            label for note in request.notes for label in (note.words("context"), note.speaker)
+        ]
         labels += [label for person in request.recipients for label in (person.name,)]
         labels += [person.address for person in request.recipients if person.field != "bcc"]
         labels += [attachment.name for attachment in request.attachments]
@@ -48,9 +55,13 @@ class Sources:
     @cached_property
     def context(self) -> list[Passage]:
         """Other people's words: a draft may refer to them, but not state them as the author's."""
-        quoted = self.request.quoted
-        texts = [quoted.subject, quoted.text, *(p.name for p in quoted.offered)] if quoted else []
-        return self.read(texts + [t for m in self.request.context for t in (m.speaker, m.text)])
+        request = self.request
+        labels = [
+            request.quoted.subject if request.quoted else "",
+            *(p.name for p in request.offered),
+        ]
+        theirs = (self.read([note.words("pasted")], note.id) for note in request.notes)
+        return [*self.read(labels), *(passage for passages in theirs for passage in passages)]
 
     @cached_property
     def known(self) -> Known:
@@ -63,20 +74,18 @@ class Sources:
     @cached_property
     def topics(self) -> set[int]:
         """The notes that only say what the message is about."""
-        notes = self.request.notes
+        notes = self.request.facts
         listed = any(note.mark for note in notes[1:])
-        titles = [note for note in notes[:1] if listed and not note.mark]
-        titles += [note for note in notes if note.origin == "request_line" and len(notes) > 1]
-        return {note.id for note in titles}
+        return {note.id for note in notes[:1] if listed and not note.mark}
 
     def known_to(self, passage: Passage) -> Known:
         """What a sentence may draw on."""
-        if self.context and (passage.place == SUBJECT or passage.refers):
-            return self._with_context
+        if self.context and (passage.place in self.citing_others or passage.refers):
+            return self.with_context
         return self.known
 
     @cached_property
-    def _with_context(self) -> Known:
+    def with_context(self) -> Known:
         return Known(self.said + self.context)
 
 
@@ -85,7 +94,8 @@ class Texts:
         self.draft, self.sources = draft, sources
         places = [(SUBJECT, draft.subject)] if draft.subject else []
         places += [(i, s.text) for i, s in enumerate(draft.sentences) if s.role != "footer"]
-        self.written = [read_passage(text, sources.author, place) for place, text in places]
+        unmarked = inline_text if draft.markdown else str
+        self.written = [read_passage(unmarked(text), sources.author, at) for at, text in places]
         notes = " ".join(note.text for note in sources.request.notes)
         self.english = is_english(draft.body) and is_english(notes)
         by_wording: dict[tuple[str, ...], dict[object, list[Passage]]] = defaultdict(dict)

@@ -5,16 +5,13 @@ import json
 from typing import Any
 
 from pipeline.author import Author
-from pipeline.checks.review import FactReview, Review, RubricReview
-from pipeline.errors import UserError
+from pipeline.checks.review import FactReview, RubricReview
 from pipeline.evaluation.cases import Case
 from pipeline.evaluation.records import Outcome
 from pipeline.findings import Check
+from pipeline.gate.plain.source import read_source
 from pipeline.models.base import Model, ModelError
-from pipeline.notes import read_request
 from pipeline.prompts import load_prompt
-from pipeline.request import Note, Request
-from pipeline.steps import SetNotes
 from pipeline.style.guide import Style
 from pipeline.style.readiness import check_readiness
 from pipeline.text.sentences import parse_draft
@@ -25,12 +22,8 @@ def structure(case: Case, outcome: Outcome, author: Author, style: Style) -> tup
     """The readiness checklist on the bare text, so that both strategies are read alike."""
     if outcome.draft is None:
         return ()
-    try:
-        request = read_request(SetNotes(text=case.notes), author)
-    except UserError:
-        request = Request(written_at=author.now, notes=(Note(id=1, text=case.notes),))
-    if outcome.answered and case.answer:
-        request = request.but(notes=(*request.notes, Note(id=0, text=case.answer)))
+    said = [case.notes, *[case.answer or ""] * outcome.answered]
+    request = read_source("\n".join(said), author)
     draft = parse_draft(outcome.draft.body, outcome.draft.subject)
     return check_readiness(draft, request, author, style, "general")[0]
 
@@ -41,7 +34,7 @@ async def self_agreement(checker: Model, outcome: Outcome, style: Style) -> dict
     first: dict[str, Span] = {}
     for span in outcome.calls:
         given: Any = span.input
-        if span.stage == "review" and span.output and _prompt_of(span) in ("fact_review", "rubric"):
+        if span.stage == "review" and span.output and _prompt_of(span) in ("review", "rubric"):
             first.setdefault(names.get(given.get("rubric"), _prompt_of(span)), span)
     again = await asyncio.gather(*(_agrees(checker, span) for span in first.values()))
     return {name: same for name, same in zip(first, again, strict=True) if same is not None}
@@ -53,8 +46,8 @@ def _prompt_of(span: Span) -> str:
 
 async def _agrees(checker: Model, span: Span) -> bool | None:
     name = _prompt_of(span)
-    shape: type[Review] = RubricReview if name == "rubric" else FactReview
-    given = json.dumps(span.input, ensure_ascii=False)
+    shape: type[FactReview | RubricReview] = RubricReview if name == "rubric" else FactReview
+    given = json.dumps(span.input, ensure_ascii=False, separators=(",", ":"))
     try:
         second = await checker.ask(load_prompt(name).text, given, shape)
     except ModelError:

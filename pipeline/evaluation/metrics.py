@@ -100,14 +100,6 @@ def _structure(_: Case, outcome: Outcome) -> bool | None:
     return all(c.state != "failed" for c in outcome.checklist) if outcome.checklist else None
 
 
-def _outline(_: Case, outcome: Outcome) -> float | None:
-    for span in outcome.trace:
-        if span.stage == "coverage" and isinstance(span.output, list):
-            placed = set(re.findall(r"\d+", str(span.input)))
-            return len(placed) / (len(placed) + len(span.output)) if span.output else 1
-    return None
-
-
 def _capped(_: Case, outcome: Outcome) -> bool | None:
     return None if outcome.revisions is None else outcome.revisions >= MAX_REVISIONS
 
@@ -152,7 +144,6 @@ METRICS = {
     "ambiguity": Metric("Handling of ambiguity", "Judged", "score", "higher", _graded("ambiguity")),
     "quality": Metric("Quality and readiness", "Judged", "score", "higher", _graded("quality")),
     "unjudged": Metric("Judgements missing", "Judged", "share", "lower", _unjudged),
-    "outline_coverage": Metric("Outline coverage", "Checking", "share", "higher", _outline),
     "revisions": Metric(
         "Revisions a draft", "Checking", "count", "lower", lambda _, o: o.revisions
     ),

@@ -14,9 +14,9 @@ from pipeline.evaluation.cases import Dated, as_list
 from pipeline.evaluation.intervals import share
 from pipeline.evaluation.journal import digest
 from pipeline.evaluation.records import Estimate
-from pipeline.notes import read_request
+from pipeline.flow.outside import check_locally
+from pipeline.gate.plain.source import read_source
 from pipeline.run import Pipeline
-from pipeline.steps import SetNotes
 from pipeline.style.message_types import route
 from pipeline.style.readiness import check_readiness
 from pipeline.style.rules import check_style
@@ -57,16 +57,16 @@ def fit_preferences(rows: Sequence[Preference], pipeline: Pipeline, author: Auth
 def _leads(preference: Preference, pipeline: Pipeline, author: Author) -> list[list[float]]:
     """For each rejected draft: by how much the preferred one leads it on each criterion."""
     author = preference.author(author)
-    request = read_request(SetNotes(text=preference.notes), author)
-    plan = Plan(intent=request.line, message_type=route(request, pipeline.style.types).name)
+    request = read_source(preference.notes, author)
+    plan = Plan(message_type=route(request, pipeline.style.types).name)
 
     def scores(text: str) -> dict[str, float]:
         subject, body = peel_subject(text)
         draft = parse_draft(body, subject)
-        facts = pipeline.checker.check_text(preference.notes, text, author)
+        facts = check_locally(pipeline.checker, preference.notes, text, author)
         style = check_style(draft, request, pipeline.style, plan.message_type)
         checklist, _ = check_readiness(draft, request, author, pipeline.style, plan.message_type)
-        return score_variant(draft, facts, checklist, request, plan, pipeline.weights, style).scores
+        return score_variant(draft, facts, checklist, request, pipeline.weights, style).scores
 
     best, others = scores(preference.preferred), map(scores, preference.rejected)
     return [[best[name] - other[name] for name in CRITERIA] for other in others]

@@ -11,12 +11,13 @@ from pipeline.evaluation.cases import Case
 from pipeline.evaluation.judge import case_view
 from pipeline.evaluation.records import Outcome, Text
 from pipeline.evaluation.tally import new_draft, rules_fired
+from pipeline.gate.plain.first import read_plainly
 from pipeline.models.base import Model, ModelError
-from pipeline.notes import read_request
+from pipeline.notes.read import read_request
 from pipeline.prompts import load_prompt
 from pipeline.run import Pipeline
 from pipeline.steps import Reply, SetNotes
-from pipeline.style.finish import finish
+from pipeline.style.finish import signed
 from pipeline.trace import Tracer
 from pipeline.work import Plan, Turn
 from pipeline.write.plain import compose
@@ -99,8 +100,9 @@ def _compose_ungated(pipeline: Pipeline, case: Case, author: Author) -> Outcome:
     try:
         with tracer.span("write", case.notes) as span:
             request = read_request(SetNotes(text=case.notes), author)
-            composed = compose(request, Plan(intent=request.line), author)
-            draft = finish(composed, request, author, pipeline.style, verbatim=True)
+            request = read_plainly(request, author, pipeline.style.types).request
+            composed = compose(request, Plan(), author, pipeline.style.types)
+            draft = signed(composed, request, author)
             span.decision = "Set out the notes as they are."
     except UserError as error:
         return Outcome(strategy="baseline", first="refused", status="refused", message=str(error))

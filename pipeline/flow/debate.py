@@ -4,12 +4,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from pipeline.checks.review import Problem, locate
-from pipeline.checks.verify import defer_to_author
+from pipeline.checks.review import Fault, as_text, locate
 from pipeline.findings import Check, Finding
+from pipeline.flow.verify import defer_to_author
 from pipeline.job import Job
 from pipeline.models.base import ModelError
-from pipeline.notes.view import numbered, screened
 from pipeline.prompts import load_prompt
 from pipeline.request import Request
 from pipeline.text.plural import count
@@ -20,7 +19,7 @@ DEBATE = "debate"
 OBJECTION = "objection"
 
 
-class Objection(Problem):
+class Objection(Fault):
     about: Literal["fact", "style"]
 
 
@@ -39,9 +38,8 @@ class Verdict(BaseModel):
 async def debate(job: Job, request: Request, plan: Plan, checked: Checked) -> Checked:
     """An objection that is upheld becomes a finding like any other."""
     draft = checked.draft
-    sentences = {at: screened(text, request) for at, text in numbered(draft).items()}
     try:
-        upheld = await _argue(job, writer_view(job, request, plan) | {"sentences": sentences})
+        upheld = await _argue(job, writer_view(job, request, plan) | {"draft": as_text(draft)})
     except ModelError:
         label = "Last review not run: the model gave no answer"
         return checked.but(
@@ -49,7 +47,7 @@ async def debate(job: Job, request: Request, plan: Plan, checked: Checked) -> Ch
         )
     findings = list(checked.findings)
     for objection in upheld:
-        sentence, span = locate(objection, draft)
+        sentence, span = locate(objection.words, draft)
         finding = Finding(
             kind=OBJECTION,
             about=objection.about,
@@ -63,7 +61,7 @@ async def debate(job: Job, request: Request, plan: Plan, checked: Checked) -> Ch
 
 
 async def _argue(job: Job, given: dict[str, Any]) -> list[Objection]:
-    challenge = await job.ask(
+    challenge = await job.caller.ask(
         "review",
         "challenger",
         load_prompt("challenge"),
@@ -75,10 +73,10 @@ async def _argue(job: Job, given: dict[str, Any]) -> list[Objection]:
     if not objections:
         return []
     given = given | {"objections": {at: made.model_dump() for at, made in objections.items()}}
-    defence = await job.ask(
+    defence = await job.caller.ask(
         "review", "writer", load_prompt("defend"), given, Defence, lambda _: "The writer answers."
     )
-    verdict = await job.ask(
+    verdict = await job.caller.ask(
         "review",
         "judge",
         load_prompt("ruling"),

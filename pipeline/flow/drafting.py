@@ -1,21 +1,32 @@
-"""From a request to a question or a first draft. The writer starts while the gate still reads."""
+"""From notes to a question or a first draft. The writer starts while the gate still reads."""
 
 import asyncio
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
 
+from pipeline.author import Author
 from pipeline.draft import Draft
 from pipeline.flow.checking import best_of, examine
-from pipeline.gate.coverage import cover, handed_back, missing_notes
-from pipeline.gate.model import Ruling, ask_gate
-from pipeline.gate.questions import merge_questions
-from pipeline.gate.rules import find_questions
+from pipeline.gate.call import Verdict, ask_gate, narrowed
+from pipeline.gate.plain.first import read_plainly
+from pipeline.gate.rules import propose_questions
+from pipeline.gate.timezone import ask_timezone
 from pipeline.job import Job, started
-from pipeline.notes import unanswered
+from pipeline.notes.carry_over import carry_over, renumbering
+from pipeline.notes.contacts import resolve_recipients
+from pipeline.notes.read import read_request
+from pipeline.notes.recipients import with_defaults
+from pipeline.notes.view import seen_by_writer
 from pipeline.request import Question, Request
+from pipeline.steps import SetNotes
 from pipeline.style.message_types import route
 from pipeline.text.plural import count
 from pipeline.work import Checked, Plan, Turn, Work
-from pipeline.write.writer import compose_plain, write_variants
+from pipeline.write.own import renumbered
+from pipeline.write.plain import compose, remarks_on
+from pipeline.write.writer import Letter, finished, write_variants
 
+MOST_QUESTIONS = 6
 _NOTHING_LEFT = Question(
     key="nothing_left",
     kind="no_facts",
@@ -28,81 +39,116 @@ def drafted(work: Work, checked: Checked) -> Turn:
     return Turn(status=status, work=work.but(questions=(), checked=checked))
 
 
-def asking(work: Work, questions: tuple[Question, ...]) -> Turn:
-    return Turn(status="question", work=work.but(questions=questions))
+def asking(work: Work) -> Turn:
+    return Turn(status="question", work=work)
 
 
-async def gate_and_draft(job: Job, work: Work, *, model_may_ask: bool = True) -> Turn:
-    """`work` holds the request as it now stands, the questions still open, and any old draft."""
-    work = work.but(plan=plan_by_code(job, work.request))
-    questions = await questions_by_code(job, work)
-    if questions and (job.models is None or not all(question.guess for question in questions)):
-        return asking(work, questions)
-    if job.models is None:
-        missing_notes(job, Ruling(work.request, work.plan, (), ()))
-        return await write_afresh(job, work)
-    return await _gate_by_model(job, work, questions, model_may_ask)
-
-
-async def write_afresh(job: Job, work: Work, instruction: str = "") -> Turn:
-    request, plan, earlier = work.request, work.plan, _earlier(work)
-    if job.models is None:
-        draft = compose_plain(job, request, plan, earlier)
-        return drafted(work, await examine(job, request, plan, draft, plain=True))
-    async with started(write_variants(job, request, plan, earlier, instruction)) as writing:
-        return drafted(work, await best_of(job, request, plan, writing))
-
-
-def plan_by_code(job: Job, request: Request) -> Plan:
-    return Plan(
-        intent=request.line,
-        message_type=route(request, job.style.types).name,
-        outline=(tuple(note.id for note in request.notes),),
-        unanswered=tuple(unanswered(request)),
-    )
-
-
-async def questions_by_code(job: Job, work: Work) -> tuple[Question, ...]:
-    request = work.request
+async def set_notes(job: Job, was: Work | None, step: SetNotes, author: Author) -> Turn:
+    """Given again, it keeps the author's answers, changes and edited sentences."""
+    author = was.request.clock(author) if was else author
+    with job.tracer.span("read", step.text) as span:
+        request = await asyncio.to_thread(read_request, step, author)
+        span.output, span.decision = request.typed, f"Found {count(len(request.typed), 'note')}."
+    request = request.but(own_words=job.own_words)
+    if job.models:
+        return await _gate_and_write(job, _carried_over(was, request))
     with job.tracer.span("gate", request.notes) as span:
-        found = await asyncio.to_thread(find_questions, request, job.author, job.style.types)
-        questions = tuple(merge_questions(found, work.questions, request))
+        reading = await asyncio.to_thread(read_plainly, request, author, job.style.types)
+        work = _carried_over(was, reading.request)
+        questions = reading.questions
         span.output, span.decision = (
             questions,
             f"The rules have {count(len(questions), 'question')}.",
         )
-    return questions
+    plan = Plan(message_type=route(work.request, job.style.types).name)
+    work = await with_questions(job, work.but(plan=plan), questions)
+    return asking(work) if work.questions else await write_afresh(job, work)
 
 
-async def _gate_by_model(
-    job: Job, work: Work, guesses: tuple[Question, ...], may_ask: bool
-) -> Turn:
-    request, unplanned = work.request, work.plan.but(outline=())
-    early = [] if guesses else write_variants(job, request, unplanned, _earlier(work))
-    async with started(early) as writing:
-        ruling = await ask_gate(job, request, work.plan, guesses)
-        questions = _questions(ruling, may_ask)
-        if not questions:
-            ruling, missing = await cover(job, ruling)
-            questions = _questions(ruling, may_ask)
-        work = work.but(request=ruling.request, plan=ruling.plan)
-        if questions:
-            return asking(work, questions)
-        if missing:
-            handed = work.but(questions=(), checked=None)
-            return Turn(status="blocked", work=handed, message=handed_back(missing))
-        # A writer that saw what the gate then left out is dropped, unread.
-        if writing and ruling.request == request:
-            return drafted(work, await best_of(job, request, ruling.plan, writing))
-    return await write_afresh(job, work)
+async def proposed(job: Job, request: Request) -> list[Question]:
+    return await asyncio.to_thread(
+        propose_questions, request, request.clock(job.author), job.style.types
+    )
 
 
-def _questions(ruling: Ruling, may_ask: bool) -> tuple[Question, ...]:
-    request = ruling.request
-    kept = {note.id for note in request.notes}
-    upheld = [q for q in ruling.upheld if not q.note_ids or kept.intersection(q.note_ids)]
-    questions = tuple(merge_questions(upheld, ruling.questions if may_ask else (), request))
-    return questions or (() if request.notes else (_NOTHING_LEFT,))
+async def with_questions(job: Job, work: Work, questions: Sequence[Question]) -> Work:
+    """Completes the recipients, and adds the questions that only code can have."""
+    request, which = with_defaults(work.request, job.author), list[Question]()
+    if job.find_contacts:
+        request, which = await resolve_recipients(request, job.find_contacts)
+    settled = {each.question.key for each in request.answered}
+    others = (each for each in questions if each.kind not in ("recipient", "timezone"))
+    found = [*others, *which, *ask_timezone(request, request.clock(job.author))]
+    still_open = list({each.key: each for each in found if each.key not in settled}.values())
+    if not still_open and not (request.notes if job.models else request.facts):
+        still_open = [_NOTHING_LEFT]
+    return work.but(request=request, questions=tuple(still_open[:MOST_QUESTIONS]))
+
+
+async def write_afresh(job: Job, work: Work) -> Turn:
+    request, plan, earlier = work.request, work.plan, _earlier(work)
+    if job.models:
+        async with started(write_variants(job, request, plan, earlier)) as writing:
+            return drafted(work, await best_of(job, request, plan, writing, earlier))
+    with job.tracer.span("write", request.notes) as span:
+        composed = compose(request, plan, job.author, job.style.types)
+        span.output = draft = finished(job, composed, request, plan, earlier)
+        span.decision = "Set out the author's own words, with no model."
+    checked = await examine(job, request, plan, draft)
+    return drafted(work, checked.but(remarks=(*checked.remarks, *remarks_on(draft, request))))
+
+
+async def _gate_and_write(job: Job, work: Work) -> Turn:
+    request, verdict = work.request, asyncio.Queue[Verdict | None]()
+    async with AsyncExitStack() as running:
+        writer = _Writer(job, _earlier(work), running)
+        await writer.start(request, Plan())
+        # Whether other people's words are enough to write from is no matter for a rule.
+        has_sources = any(note.words("pasted") for note in request.notes)
+        doubts = [
+            q for q in await proposed(job, request) if q.kind != "no_facts" or not has_sources
+        ]
+        gate = ask_gate(job, request, doubts, verdict.put_nowait)
+        [reading] = await running.enter_async_context(started([gate]))
+        reading.add_done_callback(lambda _: verdict.put_nowait(None))
+        if (early := await verdict.get()) and early.withhold:
+            kept, guidance = await narrowed(job, request, early)
+            await writer.start(kept, Plan(guidance=guidance))
+        ruling, plan = await reading
+        work = await with_questions(
+            job, work.but(request=ruling.request, plan=plan), ruling.questions
+        )
+        if work.questions:
+            return asking(work)
+        writing = await writer.start(work.request, plan)
+        return drafted(work, await best_of(job, work.request, plan, writing, _earlier(work)))
+
+
+class _Writer:
+    """Keeps writing while the notes stay the same. One that saw more is dropped, unread."""
+
+    def __init__(self, job: Job, earlier: Draft | None, running: AsyncExitStack) -> None:
+        self._job, self._earlier, self._running = job, earlier, running
+        self._seen: list[str] | None = None
+        self._tasks: list[asyncio.Task[Letter]] = []
+
+    async def start(self, request: Request, plan: Plan) -> list[asyncio.Task[Letter]]:
+        if self._seen != seen_by_writer(request):
+            for task in self._tasks:
+                task.cancel()
+            writing = write_variants(self._job, request, plan, self._earlier)
+            self._tasks = await self._running.enter_async_context(started(writing))
+            self._seen = seen_by_writer(request)
+        return self._tasks
+
+
+def _carried_over(was: Work | None, request: Request) -> Work:
+    if was is None:
+        return Work(request=request)
+    request = carry_over(was.request, request)
+    ids = renumbering(was.request, request)
+    shown = was.checked and was.checked.but(draft=renumbered(was.checked.draft, ids))
+    return Work(request=request, checked=shown, talk=was.talk)
 
 
 def _earlier(work: Work) -> Draft | None:

@@ -1,6 +1,6 @@
 """The author's own hand on a draft: an edit, a sentence removed, a finding confirmed."""
 
-from pipeline.draft import ADDED_BY_CODE, Draft
+from pipeline.draft import SIGN_OFF, Draft
 from pipeline.errors import UserError
 from pipeline.findings import SUBJECT, Finding
 from pipeline.flow.checking import examine, recheck
@@ -8,10 +8,9 @@ from pipeline.flow.drafting import drafted
 from pipeline.flow.revising import unchanged
 from pipeline.job import Job
 from pipeline.limits import MAX_CHARACTERS
-from pipeline.notes.edits import add_note, next_id
-from pipeline.notes.quotes import leave_out
-from pipeline.request import Request
-from pipeline.style.finish import finish_edit
+from pipeline.notes.amend import add_note, amend, marks, next_id
+from pipeline.request import Configure, Request
+from pipeline.style.finish import with_footer
 from pipeline.work import Checked, Turn, Work
 from pipeline.write.own import read_edit
 
@@ -38,7 +37,7 @@ async def remove_sentence(job: Job, work: Work, shown: Checked, index: int) -> T
     if not 0 <= index < len(sentences):
         raise UserError("That sentence is no longer in the draft.")
     draft = shown.draft.replacing(index)
-    if all(sentence.role in ("greeting", *ADDED_BY_CODE) for sentence in draft.sentences):
+    if all(sentence.role in ("greeting", *SIGN_OFF) for sentence in draft.sentences):
         raise UserError("That would leave nothing to say. Edit or revise it instead.")
     return await _take(job, work, shown, draft, (*shown.waived, *sentences[index].cites))
 
@@ -63,28 +62,31 @@ async def confirm(job: Job, work: Work, shown: Checked, index: int) -> Turn:
 async def _take(
     job: Job, work: Work, shown: Checked, draft: Draft, waived: tuple[int, ...]
 ) -> Turn:
-    draft = finish_edit(draft, work.request, job.style, work.plan.message_type)
+    draft = with_footer(draft, work.request, job.style, work.plan.message_type)
     if draft.text == shown.draft.text:
         return unchanged("Nothing changed: the house style requires that footer.")
-    checked = await examine(job, work.request, work.plan, draft, waived, plain=not shown.writer)
+    checked = await examine(job, work.request, work.plan, draft, shown, waived)
     return drafted(work, checked.but(writer=shown.writer))
 
 
 def _adopt(request: Request, draft: Draft, index: int) -> tuple[Request, Draft]:
     """The sentence becomes the author's note."""
     if index == SUBJECT:
-        return request.but(subject=draft.subject), draft.but(own_subject=True)
+        return amend(request, Configure(subject=draft.subject, later=True)), draft.but(
+            own_subject=True
+        )
     sentence = draft.sentences[index]
     cites = (*sentence.cites, next_id(request))
-    request = add_note(request, sentence.text, origin="confirmed")
+    request = add_note(request, sentence.text, "confirmed")
     return request, draft.replacing(index, sentence.but(own=True, cites=cites))
 
 
 def _let_go(request: Request, draft: Draft, finding: Finding) -> Request:
     """What is missing is listed as left out: the whole note, or just the value that it lacks."""
     cited = {id_ for sentence in draft.sentences for id_ in sentence.cites}
-    for id_ in finding.note_ids:
-        request = leave_out(request, id_, finding.span if id_ in cited else "", "removed")
+    for note in filter(None, map(request.note, finding.note_ids)):
+        part = marks(note, finding.span, "removed", later=True) if note.id in cited else []
+        request = amend(request, *part or marks(note, "", "removed", later=True))
     return request
 
 

@@ -1,4 +1,4 @@
-"""Choose: the best variant by weighted score, or by a judge, without waiting on a straggler."""
+"""The shortlist: the variants that the reviewer chooses among, without waiting on a straggler."""
 
 import asyncio
 import time
@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from pipeline.checks.verify import Verified, is_leak, verify
 from pipeline.draft import Draft
-from pipeline.findings import Finding
+from pipeline.flow.verify import Verified, verify
 from pipeline.job import Job
 from pipeline.models.base import ModelError
 from pipeline.prompts import load_prompt
@@ -16,11 +15,11 @@ from pipeline.request import Request
 from pipeline.style.scores import score_variant
 from pipeline.text.plural import count
 from pipeline.work import Plan, Variant
-from pipeline.write.writer import writer_view
+from pipeline.write.writer import Letter, as_draft, writer_view
 
-# Once a variant is good enough, the rest get this share of the time so far to catch up.
-_GRACE = 0.05
-_LEAST_GRACE_SECONDS = 0.1
+# Once one variant is in, the rest get this share of the time so far to catch up.
+_GRACE = 0.5
+_LEAST_GRACE_SECONDS = 2
 
 
 class Choice(BaseModel):
@@ -34,71 +33,53 @@ class Candidate:
     variant: Variant
 
     @property
-    def findings(self) -> tuple[Finding, ...]:
-        return (*self.verified.facts.findings, *self.verified.findings)
-
-    @property
-    def good_enough(self) -> bool:
-        return not any(finding.blocks or finding.about == "style" for finding in self.findings)
-
-    @property
-    def rank(self) -> tuple[bool, bool, float]:
-        """A doubt may yet be cleared, so it counts for less than a certain fault."""
-        at_fault = any(finding.blocks and not finding.doubt for finding in self.findings)
-        return self.variant.passed, not at_fault, self.variant.score
+    def rank(self) -> tuple[bool, int, float]:
+        """A doubt may yet be cleared, so only a certain fault counts before the score."""
+        return not self.verified.leaks, -len(self.verified.faults), self.variant.score
 
 
-async def assess(job: Job, request: Request, plan: Plan, writing: asyncio.Task[Draft]) -> Candidate:
-    verified = await verify(job, request, plan, await writing)
-    draft, facts, checklist = verified.draft, verified.facts, verified.checklist
-    variant = score_variant(draft, facts, checklist, request, plan, job.weights, verified.findings)
-    return Candidate(verified, variant)
-
-
-async def pick(
-    job: Job, request: Request, plan: Plan, field: list[asyncio.Task[Candidate]]
+async def assess(
+    job: Job, request: Request, plan: Plan, writing: asyncio.Task[Letter], earlier: Draft | None
 ) -> Candidate:
-    if job.settings.draftgate_judge:
-        await asyncio.wait(field)
-    else:
-        await _until_good_enough(job, field)
-    candidates = sorted(arrived(field), key=lambda candidate: candidate.rank, reverse=True)
-    if not candidates:
-        return await field[0]  # raises what stopped it
-    with job.tracer.span("choose", [candidate.variant for candidate in candidates]) as span:
-        passed = [candidate for candidate in candidates if candidate.variant.passed]
-        span.output = candidates[0].variant
-        span.decision = (
-            f"Ranked {count(len(candidates), 'variant')}, of which {len(passed)} passed; "
-            f"the best scored {candidates[0].variant.score:.2f}."
-        )
-    if job.settings.draftgate_judge and len(passed) > 1:
-        return await _judge(job, request, plan, passed)
-    return candidates[0]
+    draft = as_draft(job, await writing, request, plan, earlier)
+    verified = await verify(job, request, plan, draft)
+    draft, facts, checklist = verified.draft, verified.facts, verified.checklist
+    variant = score_variant(draft, facts, checklist, request, job.weights, verified.findings)
+    return Candidate(verified, variant.but(passed=not verified.faults))
 
 
-def arrived(field: list[asyncio.Task[Candidate]]) -> list[Candidate]:
-    """The distinct variants so far. One that the model failed to write is simply absent."""
-    done = (t for t in field if t.done() and not isinstance(t.exception(), ModelError))
-    return list({task.result().variant.draft.text: task.result() for task in done}.values())
-
-
-def runners_up(field: list[asyncio.Task[Candidate]], winner: Candidate) -> tuple[Variant, ...]:
-    others = (
-        candidate.variant
-        for candidate in sorted(arrived(field), key=lambda other: other.rank, reverse=True)
-        if not any(map(is_leak, candidate.findings))
-    )
-    return tuple(other for other in others if other.draft.text != winner.variant.draft.text)
-
-
-async def _until_good_enough(job: Job, field: list[asyncio.Task[Candidate]]) -> None:
+async def shortlist(
+    job: Job, request: Request, plan: Plan, field: list[asyncio.Task[Candidate]]
+) -> list[Candidate]:
+    """Those with no certain fault, or else the least faulty one."""
     pending = set(field)
-    while pending and not any(candidate.good_enough for candidate in arrived(field)):
+    while pending and all(candidate.verified.faults for candidate in _arrived(field)):
         _, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
     if pending:
         grace = _GRACE * (time.perf_counter() - job.tracer.origin)
         await asyncio.wait(pending, timeout=max(grace, _LEAST_GRACE_SECONDS))
+    candidates = sorted(_arrived(field), key=lambda candidate: candidate.rank, reverse=True)
+    if not candidates:
+        return [await field[0]]  # raises what stopped it
+    with job.tracer.span("choose", [candidate.variant for candidate in candidates]) as span:
+        passed = [candidate for candidate in candidates if candidate.variant.passed]
+        span.output = candidates[0].variant
+        span.decision = f"{len(passed)} of {count(len(candidates), 'variant')} passed the checks."
+    if job.settings.draftgate_judge and len(passed) > 1:
+        return [await _judge(job, request, plan, passed)]
+    return passed or candidates[:1]
+
+
+def runners_up(field: list[asyncio.Task[Candidate]], winner: Candidate) -> tuple[Variant, ...]:
+    ranked = sorted(_arrived(field), key=lambda other: other.rank, reverse=True)
+    others = (candidate.variant for candidate in ranked if not candidate.verified.leaks)
+    return tuple(other for other in others if other.draft.text != winner.variant.draft.text)
+
+
+def _arrived(field: list[asyncio.Task[Candidate]]) -> list[Candidate]:
+    """The distinct variants so far. One that the model failed to write is simply absent."""
+    done = (t for t in field if t.done() and not isinstance(t.exception(), ModelError))
+    return list({task.result().variant.draft.text: task.result() for task in done}.values())
 
 
 async def _judge(job: Job, request: Request, plan: Plan, passed: list[Candidate]) -> Candidate:
@@ -116,7 +97,9 @@ async def _judge(job: Job, request: Request, plan: Plan, passed: list[Candidate]
 
     given = writer_view(job, request, plan) | {"drafts": drafts}
     try:
-        choice = await job.ask("choose", "judge", load_prompt("judge"), given, Choice, decision)
+        choice = await job.caller.ask(
+            "choose", "judge", load_prompt("judge"), given, Choice, decision
+        )
     except ModelError:
         return passed[0]
     return by_number.get(choice.best, passed[0])

@@ -1,64 +1,84 @@
-"""A new version of a draft that was shown: after a reply, a restyle, a polish or a pick."""
+"""A new version of a draft that was shown, with as little rewriting as is safe."""
 
-from pipeline.checks.verify import verify
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from pipeline.draft import Draft
 from pipeline.errors import UserError
+from pipeline.findings import SUBJECT
 from pipeline.flow.checking import recheck, settle
-from pipeline.flow.drafting import asking, drafted, questions_by_code, write_afresh
-from pipeline.gate.instruction import read_instruction
-from pipeline.job import Job, started
-from pipeline.notes import unanswered
-from pipeline.notes.quotes import leave_out
-from pipeline.notes.view import reader_names
+from pipeline.flow.drafting import asking, drafted, with_questions, write_afresh
+from pipeline.flow.verify import verify
+from pipeline.gate.reading import Reading
+from pipeline.job import Job
+from pipeline.notes.amend import amend, is_same, marks
+from pipeline.notes.view import seen_by_writer
 from pipeline.request import Request
-from pipeline.work import Checked, Plan, Turn, Variant, Work
-from pipeline.write.own import follow_notes, release
-from pipeline.write.writer import rework
+from pipeline.style.finish import with_subject
+from pipeline.text.quotes import contains
+from pipeline.work import Checked, Turn, Variant, Work
+from pipeline.write.own import follow_amendments, release
+from pipeline.write.writer import INSTRUCTIONS, Letter, as_draft, rework
 
 NEEDS_A_MODEL = (
     "That needs a language model, and this draft is in your own words. Without one I can do "
     "“change X to Y”, “add …”, “remove …” and changes of recipient, or you can use Edit."
 )
 NOTHING_CHANGED = "Nothing changed. Try saying it another way, or use Edit."
-_POLISH = (
-    "Give it a last edit: mend grammar, awkward wording and repetition. Keep the meaning, the "
-    "tone and the order, and leave good sentences alone."
-)
-_NEW_READER = "The recipients are now those in `to`. Address the message to them."
-_NEW_MANNER = "Rewrite it to fit the brief."
+STILL_OPEN = "I still need an answer to the question above."
+
+
+@dataclass(frozen=True)
+class Rework:
+    """A rewrite that was begun on a guess at what the request would be."""
+
+    request: Request
+    task: asyncio.Task[Letter]
 
 
 def unchanged(message: str) -> Turn:
     return Turn(status="unchanged", work=None, message=message)
 
 
-async def revise_draft(
-    job: Job, work: Work, shown: Checked, request: Request, instruction: str = ""
-) -> Turn:
-    """`request` has what code made of the author's step, and `instruction` the rest."""
-    if not instruction or job.models is None:
-        turn = await _follow(job, work, shown, request, "")
-        if instruction and turn.status == "unchanged":
-            return unchanged(NEEDS_A_MODEL)
-        skipped = f"Not done, as it needs a language model: “{instruction}”." if instruction else ""
-        return turn.but(message=turn.message or skipped)
-    # Most instructions are only about wording, so the rewrite starts before that is known.
-    same_notes = request.notes == work.request.notes
-    early = [_follow(job, work, shown, request, instruction)] if same_notes else []
-    async with started(early) as rewriting:
-        read = await read_instruction(job, request, shown.draft, instruction)
-        if rewriting and read.request == request and not read.unlocked:
-            return await rewriting[0]
-    shown = shown.but(draft=release(shown.draft, read.unlocked))
-    wording = read.wording if read.request.left_out != work.request.left_out else instruction
-    return await _follow(job, work, shown, read.request, wording)
+async def follow(job: Job, was: Work, reading: Reading, begun: Rework | None = None) -> Turn:
+    """Brings the work in line with the amended request."""
+    work = await with_questions(job, was.but(request=reading.request), reading.questions)
+    old, request, job = was.request, work.request, job.on_clock_of(work.request)
+    if request == old and work.questions == was.questions and not reading.unlocked:
+        return unchanged(STILL_OPEN if work.questions else NOTHING_CHANGED)
+    if len(request.facts) > len(old.facts):  # they have seen what was unanswered, and added to it
+        work = work.but(plan=work.plan.but(unanswered=()))
+    if was.checked:
+        draft = follow_amendments(was.checked.draft, request.amendments[len(old.amendments) :])
+        if _heading(request) != _heading(old):
+            draft = draft.but(own_subject=False)
+        work = work.but(checked=was.checked.but(draft=release(draft, reading.unlocked)))
+    if work.questions:
+        return asking(work)
+    if was.checked is None or work.checked is None or was.questions:
+        return await write_afresh(job, work)
+    also = _implied(old, request, was.checked.draft)
+    if not also and _substance(request) == _substance(old) and not reading.unlocked:
+        shown = was.checked
+        if request.subject != old.subject:
+            shown = shown.but(draft=with_subject(shown.draft, request, job.author), variants=())
+        return drafted(work, await recheck(job, request, work.plan, shown, shown.findings))
+    turn = await _rewrite(job, work, work.checked, old, also, begun)
+    same_text = (
+        turn.work and turn.work.checked and turn.work.checked.draft.text == was.checked.draft.text
+    )
+    if same_text and _envelope(request) == _envelope(old) and request.facts == old.facts:
+        return unchanged(NOTHING_CHANGED if job.models else NEEDS_A_MODEL)
+    return turn
 
 
 async def polish(job: Job, work: Work, shown: Checked) -> Turn:
     if job.models is None:
         return unchanged(NEEDS_A_MODEL)
-    turn = await _follow(job, work, shown, work.request, _POLISH)
-    return unchanged("I found nothing to polish.") if turn.status == "unchanged" else turn
+    turn = await _rewrite(job, work, shown, work.request, [INSTRUCTIONS["polish"]])
+    same_text = turn.work and turn.work.checked and turn.work.checked.draft.text == shown.draft.text
+    return unchanged("I found nothing to polish.") if same_text else turn
 
 
 async def pick_variant(job: Job, work: Work, shown: Checked, index: int) -> Turn:
@@ -69,99 +89,93 @@ async def pick_variant(job: Job, work: Work, shown: Checked, index: int) -> Turn
     others[index] = Variant(
         draft=shown.draft, score=0, checklist=shown.checklist, passed=not shown.blocked
     )
-    checked = await _checked(job, work, picked)
+    checked = await _checked(job, work, picked) if job.models else None
+    if checked is None:
+        raise UserError("That version can no longer be checked, as no model is set up.")
     return drafted(work, checked.but(variants=tuple(others), writer=shown.writer))
 
 
-async def _follow(job: Job, was: Work, shown: Checked, request: Request, instruction: str) -> Turn:
-    """Brings the draft in line with the request, with as little rewriting as is safe."""
-    old = was.request
-    followed = shown.but(draft=follow_notes(shown.draft, old, request))
-    if job.models:
-        request = _corrected_in_place(old, request)
-    work = was.but(request=request, checked=followed, plan=_replanned(was.plan, old, request))
-    if request.notes != old.notes or request.send_at != old.send_at:
-        if certain := tuple(q for q in await questions_by_code(job, work) if not q.guess):
-            return asking(work, certain)
-        if not request.notes:
-            raise UserError("That would leave nothing to say.")
-    instruction = "\n".join(filter(None, [instruction, *_implied(old, request)]))
-    if not instruction and _substance(request) == _substance(old):
-        if request == old:
-            return unchanged(NOTHING_CHANGED)
-        return drafted(work, await recheck(job, request, work.plan, shown, shown.findings))
-    for id_ in _deleted_by_hand(shown, old, request):
-        old, request = (leave_out(each, id_, "", "removed") for each in (old, request))
-    work = work.but(request=request)
-    checked = await _rewrite(job, work, followed, old, instruction)
-    if checked is None or checked.draft.text == shown.draft.text:
-        if _envelope(request) == _envelope(old):
-            return unchanged(NOTHING_CHANGED if job.models else NEEDS_A_MODEL)
-        checked = checked or await recheck(job, request, work.plan, shown, shown.findings)
-    return drafted(work, checked)
-
-
 async def _rewrite(
-    job: Job, work: Work, shown: Checked, old: Request, instruction: str
-) -> Checked | None:
-    """None where the model gave the same text back."""
-    request = work.request
-    if job.models is None or set(request.left_out) - set(old.left_out):
-        # The old draft's writer saw what is now left out, so nothing of its work is reused.
-        plan = work.plan.but(outline=(), intent=request.line)
-        turn = await write_afresh(job, work.but(plan=plan), instruction)
-        return turn.work.checked if turn.work else None
-    changed = [note.id for note in request.notes if note not in old.notes]
-    draft = await rework(job, request, work.plan, shown.draft, instruction, changed)
-    if draft.text == shown.draft.text and _substance(request) == _substance(old):
-        return None
-    return await _checked(job, work, draft)
+    job: Job,
+    work: Work,
+    shown: Checked,
+    old: Request,
+    also: Sequence[str],
+    begun: Rework | None = None,
+) -> Turn:
+    request = _without_deleted(work.request, shown, old)
+    work, gone = work.but(request=request), set(request.left_out) - set(old.left_out)
+    # A secret may have coloured all of the old draft, so nothing of that is reused.
+    if job.models is None or any(
+        left.reason == "private" and old.note(left.note.id) for left in gone
+    ):
+        return await write_afresh(job, work)
+    draft = await _without(job, shown.draft, request, {left.note.id for left in gone})
+    is_begun = begun and not also and draft == (work.checked and work.checked.draft) == shown.draft
+    if begun and is_begun and seen_by_writer(begun.request) == seen_by_writer(request):
+        letter = await begun.task
+    else:
+        changed = (note.id for note in request.notes if note not in old.notes)
+        letter = await rework(job, request, work.plan, draft, changed, also)
+    rewritten = as_draft(job, letter, request, work.plan, shown.draft)
+    if rewritten.text == shown.draft.text and request.facts == old.facts:
+        return drafted(work, await recheck(job, request, work.plan, shown, shown.findings))
+    # What was cleared against the old notes may be wrong by the new ones.
+    reviewed = shown if request.facts == old.facts else None
+    return drafted(work, await _checked(job, work, rewritten, reviewed))
 
 
-async def _checked(job: Job, work: Work, draft: Draft) -> Checked:
+async def _checked(job: Job, work: Work, draft: Draft, reviewed: Checked | None = None) -> Checked:
     verified = await verify(job, work.request, work.plan, draft)
-    return await settle(job, work.request, work.plan, verified)
+    return (await settle(job, work.request, work.plan, [verified], reviewed))[1]
 
 
-def _corrected_in_place(old: Request, new: Request) -> Request:
-    """A corrected value changes its note and leaves none out, so the rest of the draft can stay."""
-    whole = {note.id for note in old.notes}
-    left_out = (
-        gone
-        for gone in new.left_out
-        if gone in old.left_out or gone.reason != "superseded" or gone.note.id in whole
+async def _without(job: Job, draft: Draft, request: Request, gone: set[int]) -> Draft:
+    """The draft as its next writer may see it: with no sentence that rests on what is left out."""
+    for at in reversed(range(len(draft.sentences))):
+        sentence = draft.sentences[at]
+        if gone & {*sentence.cites, *sentence.replaces} or await job.leaks(sentence.text, request):
+            draft = draft.replacing(at).but(working=())
+    leaks = await job.leaks(draft.subject, request)
+    return draft.but(subject="") if leaks and not draft.is_own(SUBJECT) else draft
+
+
+def _without_deleted(request: Request, shown: Checked, old: Request) -> Request:
+    """Notes whose sentences the author took out by hand. A rewrite must not bring them back."""
+    written = {id_ for s in shown.draft.sentences for id_ in (*s.cites, *s.replaces)}
+    missing = {id_ for f in shown.findings if f.sentence is None for id_ in f.note_ids}
+    deleted = (
+        note
+        for note in request.typed
+        if note.id in missing.intersection(shown.waived) - written and note == old.note(note.id)
     )
-    return new.but(left_out=tuple(left_out))
+    return amend(request, *(m for note in deleted for m in marks(note, "", "removed", later=True)))
 
 
-def _replanned(plan: Plan, old: Request, new: Request) -> Plan:
-    """A reply may bring a mail to answer, or answer what the mail asks."""
-    if (new.notes, new.quoted) == (old.notes, old.quoted):
-        return plan
-    was_open, is_open = unanswered(old), unanswered(new)
-    still = (asked for asked in plan.unanswered if asked in is_open or asked not in was_open)
-    return plan.but(unanswered=tuple(still if new.quoted == old.quoted else is_open))
-
-
-def _deleted_by_hand(shown: Checked, old: Request, new: Request) -> list[int]:
-    """Notes whose sentences the author took out. A rewrite must not bring them back."""
-    written = {id_ for sentence in shown.draft.sentences for id_ in sentence.cites}
-    untouched = (note.id for note in new.notes if note in old.notes)
-    return [id_ for id_ in untouched if id_ in shown.waived and id_ not in written]
-
-
-def _implied(old: Request, new: Request) -> list[str]:
+def _implied(old: Request, new: Request, draft: Draft) -> list[str]:
+    was, now = ([p for p in each.recipients if p.field == "to"] for each in (old, new))
+    names = {person.name for person in now}
+    left = [p for p in was if p.name not in names and not any(is_same(p, q) for q in now)]
+    came = [p for p in now if p.name and not any(is_same(p, q) for q in (*was, *old.offered))]
+    new_reader = any(p.name for p in left) or any(
+        not contains(draft.body, p.name.split()[0]) for p in came
+    )
     return [
-        *[_NEW_READER] * (reader_names(old) != reader_names(new)),
-        *[_NEW_MANNER] * (old.options != new.options),
+        *[INSTRUCTIONS["new_reader"]] * new_reader,
+        *[INSTRUCTIONS["new_brief"]] * (old.options != new.options),
     ]
 
 
+def _heading(request: Request) -> tuple[object, ...]:
+    """What the subject depends on."""
+    return request.subject, request.format, request.options.subject, request.quoted
+
+
 def _substance(request: Request) -> tuple[object, ...]:
-    return request.notes, request.subject, request.quoted, request.own_words
+    return seen_by_writer(request), request.quoted, request.own_words
 
 
 def _envelope(request: Request) -> tuple[object, ...]:
     """What may change while the text stays the same."""
     sending = request.recipients, request.attachments, request.send_at, request.sender
-    return *sending, request.format, request.quoted, request.own_words
+    return *sending, request.offered, request.format, request.quoted, request.own_words

@@ -6,10 +6,9 @@ from datetime import UTC, datetime
 from pipeline.author import Author
 from pipeline.checks.facts import FactChecker
 from pipeline.checks.local.models import LocalModels, LocalModelSettings
-from pipeline.gate.rules import find_questions
-from pipeline.notes import read_request
+from pipeline.gate.plain.first import read_plainly
+from pipeline.notes.read import read_request
 from pipeline.steps import SetNotes
-from pipeline.style.finish import finish
 from pipeline.style.guide import Style
 from pipeline.style.readiness import check_readiness
 from pipeline.work import Plan
@@ -17,7 +16,8 @@ from pipeline.write.plain import compose
 
 _NOTES = """Email Ana <ana@example.com> an update
 - invoice 1042 for $900 is due on Friday at 3pm
-- ask her to confirm the total (don't mention the delay)"""
+- ask her to confirm the total
+- don't mention the delay"""
 
 
 def warm_up_in_background(style: Style) -> None:
@@ -28,8 +28,7 @@ def warm_up_in_background(style: Style) -> None:
 def _warm_up(style: Style) -> None:
     author, plan = Author(now=datetime.now(UTC), timezone="UTC", name="Sam"), Plan()
     checker = FactChecker(LocalModels(LocalModelSettings.model_construct()))
-    request = read_request(SetNotes(text=_NOTES), author, None)
-    find_questions(request, author, style.types)
-    draft = finish(compose(request, plan, author), request, author, style)
+    request = read_plainly(read_request(SetNotes(text=_NOTES), author), author, style.types).request
+    draft = compose(request, plan, author, style.types)
     checker.verify(draft, request, author)
     check_readiness(draft, request, author, style, plan.message_type)

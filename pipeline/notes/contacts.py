@@ -59,4 +59,5 @@ def _which(person: Recipient, contacts: list[Contact]) -> Question:
         quote=person.name,
         choices=tuple(map(label, shown)),
         contacts=tuple(shown),
+        private=person.field == "bcc",
     )

@@ -1,313 +1,206 @@
-"""Splits "email Ana a friendly reminder that rent is due" into the instruction and its facts."""
+"""The words that ask for a message: "Email Ana about the quote"."""
 
-import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
-from pipeline.notes.addressee import addressed_within
-from pipeline.notes.directions import options_in_kind, read_direction
-from pipeline.notes.envelope import COPY
-from pipeline.notes.lexicon import has, is_a, pattern, trim
-from pipeline.notes.people import Found, at_boundary, is_group, read_people
-from pipeline.request import Options, Recipient
+from pipeline.notes.people import People, is_group, read_people
+from pipeline.notes.split import normalise, split_lines
+from pipeline.request import Contact
+from pipeline.text.wordlists import content_words, has, is_a, pattern
 
-_GAP = r"(?:[\s,!]|[^\w\x00-\u2100])*"
+_HEAD = 4000  # characters: room for a long list of addresses
+_PREAMBLE = r"[^\w#@<\"“]{0,6}(?:{preamble}[ ,]+){0,4}"
+_KIND_WORD = r"(?:(?!{function_word}|{finite_verb})[^\s,:;@]{1,30},? |(?:but|and) )"
 _KIND = (
-    r"(?P<article>(?:an?|the|this|some|another) )?"
-    r"(?P<words>(?:(?:{tone_word}(?:,| but| and| yet)|(?!{function_word})[\w.&'-]+) ){0,4}?"
-    r"{message_noun}(?: {message_noun})*(?: (?:{tone_word}|short|quick)(?= to| for))?"
-    r"(?: v?\d+(?:\.\d+)+(?=$|:))?)"
-    r"(?=$|[:,.]| ?[^\w\s'#$]| (?:to|for|of(?= th)"
-    r"|(?:an|à|a|para)(?= (?-i:[A-Z])| \S+@)|that|saying"
-    r"|asking|telling|letting|on|in|{topic_word}|please|pls|with|from|\w+ing)\b)"
+    rf"(?P<make>{{make_verb}} )?(?:(?:an?|the|this) )?(?P<kind>{_KIND_WORD}{{0,4}}{{message_noun}})"
 )
-_TOPIC_END = (
-    r"(?=$|:(?!\d)|;| ?\(|[,.!?](?: |$)| [-–—]+ "
-    r"| (?:{connector}|and (?:ask|remind|thank)|asking|(?:and )?b?cc)\b)"
+_ANY_KIND = rf"(?P<kind>{_KIND_WORD}{{1,4}})(?:to|for|para|an|à) "
+_TO = r",? (?:to|for|an|para|à|(?<=correo )a|(?<=mensaje )a) "
+_TOPIC = (
+    r"(?:(?![,:;] |[.!?:,]+$| [-–—]+ | \(| "
+    r"(?:that|saying|and (?:say|tell|ask|let)|b?cc)\b).){1,80}+"
 )
-_ADDRESSEE_NEXT = (
-    r"(?= (?:to|for) (?:#|\S+@|(?-i:[A-Z])\w+(?: \w+)?(?:$|[:,])"
-    r"|(?:the |our |all )?(?:\w+ )?{group}(?:$|[:,])))"
-)
-_RELAY = (
-    r"(?:{relay}|decline|accept|answer|reply to|respond to)(?: (?:this|these|it|the"
-    r"|that)(?: (?:\w+ )??(?:{their_text}|thread|conversation|notes|below))?)"
-    r"|summari[sz]e(?= for )|(?:pass|forward) this(?= on to | along to | to )"
-)
+_ENDS = r" ?(?:[,:;.!]+(?= |$)|:|\(|[-–—]+ |$)"
 
 
-@dataclass
+@dataclass(frozen=True)
 class RequestLine:
-    line: str = ""
-    rest: str = ""  # its facts, which become notes
-    people: list[Recipient] = field(default_factory=list)
-    options: list[Options] = field(default_factory=list)
-    kind: str = ""  # "payment reminder"
-    topic: str = ""  # "about the audit"
-    sender: str = ""
+    end: int  # where the first note, or an option, may start
+    people: tuple[Contact, ...] = ()
+    verb: str = ""
+    kind: str = ""  # "payment reminder", "friendly Slack message"
+    about: str = ""  # "the Northgate quote"
+    act: int | None = None  # where "ask Ana …" starts, which is a note as well
+
+    @property
+    def topic(self) -> str:
+        about = pattern(r"^(?:the|an?|this|his|her|their) ").sub("", self.about)
+        about = "" if _is_vague(about) or about.lower() == "release" else about
+        fill = r"{plain_kind}|{tone_word}|{small_size}|quick|but|and"
+        kind = pattern(r"(?<=release )note$").sub("notes", self.kind.replace(",", ""))
+        kind = " ".join(pattern(fill).sub("", kind).split()).replace("sorry", "apologies")
+        return (" " if kind.lower() == "release" else ": ").join(filter(None, (kind, about)))
 
 
 def read_request_line(text: str) -> RequestLine | None:
-    """None where the text does not open with an instruction to write."""
-    if found := _Scanner(text).scan():
-        return found
-    reader = addressed_within(text)
-    return RequestLine(rest=text, people=[reader]) if reader else None
+    """`text` is the first sentence of the notes."""
+    text = text[:_HEAD]
+    start = _skip(_PREAMBLE, text, 0)
+    if (act := pattern("{act_verb} ").match(text, start)) and (to := _people(text, act.end())):
+        return RequestLine(to.end, to.found, verb=act[0].strip(), act=start)
+    for read in (_passing_on, _spoken, _named_kind, _addressed):
+        if line := read(text, start):
+            return _with_topic(text, line)
+    return None
 
 
-class _Scanner:
-    """Takes the parts of an instruction in whatever order they come, until facts begin."""
-
-    def __init__(self, text: str) -> None:
-        self.text, self.at = text, 0
-        self.found = RequestLine()
-        self.verb = ""
-        self.act = ""
-        self.end = 0  # of the last part that was certainly an instruction
-
-    def take(self, template: str) -> re.Match[str] | None:
-        match = pattern(template).match(self.text, self.at)
-        self.at = match.end() if match else self.at
-        return match
-
-    def scan(self) -> RequestLine | None:
-        self.take(
-            _GAP + rf"(?:(?:{{preamble}}|new(?=:)){_GAP}:? ?(?!{{message_noun}}\b ?[:,])){{0,6}}"
-        )
-        start = self.at
-        parts = (
-            self.acting,
-            self.telling,
-            self.relaying,
-            self.making,
-            self.kind,
-            self.addressee,
-            self.copy,
-            self.sender,
-            self.direction,
-            self.topic,
-        )
-        while not self.act:
-            before = self.at
-            for part in parts:
-                self.at = before
-                if part():
-                    break
-            else:
-                break
-            self.end = self.end if part == self.making and self.verb == "make" else self.at
-            self.take(
-                _GAP + r"(?:(?:please|pls|for me|back)\b" + _GAP + r")*(?:[-–—:] (?=to |for |cc))?"
-            )
-        if not (
-            self.found.people
-            or self.found.kind
-            or self.verb in ("relay", "tell")
-            or self.found.topic
-        ):
-            return None
-        self.found.line = trim(self.text[start : self.end])
-        self.at = self.end
-        self.take(
-            _GAP
-            + r"(?:(?:please|pls|for me)\b(?= ?[,.:]|$))?[\s,:;.–—]*(?:-+ )?(?:{connector}[ :,]*)?"
-        )
-        self.found.rest = self.act or trim(self.text[self.at :])
-        return self.found
-
-    def people(self, found: Found | None) -> bool:
-        if found:
-            self.found.people += found.people
-            self.at = found.end
-        return found is not None
-
-    def acting(self) -> bool:
-        start = self.at
-        if (
-            self.found.people
-            or self.found.kind
-            or not self.take(r"(?:{act_verb}|tell(?= .{1,60}? (?:not )?to )) ")
-        ):
-            return False
-        if not self.people(read_people(self.text, self.at)):
-            return False
-        if self.text[start : start + 4].lower() == "tell" and not pattern(" (?:not )?to ").match(
-            self.text, self.at
-        ):
-            self.found.people.clear()
-            return False
-        end = self.at
-        opening = self.text[start:end]
-        self.take(" ?")
-        rest = self.at if self.copy() or self.direction() else end
-        self.at, self.act = end, opening + self.text[max(rest, end) if rest == end else self.at :]
-        return True
-
-    def telling(self) -> bool:
-        if self.found.people or self.found.kind or self.verb == "tell":
-            return False
-        verb = self.take(r"(?:{speech_verb}|let|write|send|shoot|drop|give|remind) ")
-        found = verb and read_people(self.text, self.at)
-        if not verb or not found:
-            return False
-        word, after = verb[0].strip().lower(), self.text[found.end : found.end + 8]
-        if word == "let" and not after.startswith(" know"):
-            return False
-        # "update docs" and "send samples" name no one.
-        plain = self.text[self.at].islower() and not found.people[0].address
-        if (
-            plain
-            and not has("group", found.people[0].name)
-            and not after.startswith(" a ")
-            and is_a("takes_a_thing", word)
-        ):
-            return False
-        self.people(found)
-        self.verb = "tell"
-        self.found.options.append(options_in_kind(word))
-        self.take(" know")
-        if word in ("send", "give") and not pattern(" " + _KIND).match(self.text, self.at):
-            self.act = (
-                pattern(r"^ (the|our|my|an?)\b")
-                .sub(r"here is \1", self.text[self.at :])
-                .strip(" :,")
-            )
-        return True
-
-    def relaying(self) -> bool:
-        start = self.at
-        if self.verb or not (
-            self.take(
-                r"(?:turn|make) (?:this|these|that|it|the \w+)(?:(?: \w+){0,2} into"
-                r"|(?= an? (?:\w+ ){0,2}{message_noun} (?:to|for)))"
-            )
-            or self.take(_RELAY)
-        ):
-            return False
-        self.verb = "relay"
-        if pattern("decline|accept").match(self.text, start):
-            self.found.kind = self.text[start : self.at]
-        self.take(r" (?:on|along|up)\b")
-        return True
-
-    def making(self) -> bool:
-        if (
-            self.verb
-            or self.found.kind
-            or not self.take(
-                r"(?:{make_verb}|reply|respond|announce)(?: (?:this|it)(?= to))?(?= |$|[:,])"
-            )
-        ):
-            return False
-        replying = pattern("reply|respond").search(self.text[: self.at])
-        self.verb = "tell" if replying else "make"
-        return True
-
-    def kind(self) -> bool:
-        found = None if self.found.kind else self.take(_KIND)
-        if not found:
-            return False
-        words = found["words"]
-        if self.found.people and not found["article"] and not at_boundary(self.text, self.at):
-            return False
-        addressed = pattern(r"$|[:,.]| ?[^\w\s]| (?:to|for|on|an|à|a|para|{topic_word})\b").match(
-            self.text, self.at
-        )
-        if not self.verb and not self.found.people and not addressed:
-            return False
-        handed = self.found.people and self.text[self.at :] in ("", ":")
-        if (found["article"] or "").lower() in ("the ", "this ") and not (
-            self.verb == "make" or handed
-        ):
-            return False
-        # "Sent the report" and "fixed login alert" are notes.
-        if (
-            pattern(r"(?:{finite_verb}|{bare_verb}|\w\w+ed) (?!{message_noun}$)").match(words)
-            and not self.verb
-        ):
-            return False
-        self.found.kind = words
-        self.found.options.append(options_in_kind(words))
-        return True
-
-    def addressee(self) -> bool:
-        word = self.take(
-            r"(?:(?:to|for|with|in(?= #)|(?<=\w )(?:an|à|a|para)(?= (?-i:[A-Z])"
-            r"| \S+@))(?: ?: ?| )|(?=@\w)|(?:hi|hello|dear) )"
-        )
-        found = word and read_people(self.text, self.at)
-        if not word or not found or (self.found.people and not found.people[0].address):
-            return False
-        first, led = found.people[0], bool(self.verb or self.found.kind)
-        if not first.address and not first.name.startswith("#") and self.text[self.at] != "@":
-            ends = pattern(r"$| ?[:,.–—-]").match(self.text, found.end)
-            if not (
-                ends or (led and (word[0].lower() == "to " or at_boundary(self.text, found.end)))
-            ):
-                return False
-            if (
-                first.name not in self.text
-                and word[0].lower() != "to "
-                and not pattern("{plain_kind}").fullmatch(self.found.kind)
-            ):
-                return False
-            if pattern("release|change ?log|patch").search(self.found.kind) and not is_group(
-                first.name
-            ):
-                return False
-            if word[0].lower() == "with " and self.verb != "relay":
-                return False
-        return self.people(found)
-
-    def copy(self) -> bool:
-        label = self.take(r"\(?" + COPY) if self.found.people or self.found.kind else None
-        found = label and read_people(self.text, self.at)
-        if not label or not found:
-            return False
-        copied = tuple(person.but(field="bcc" if label["bcc"] else "cc") for person in found.people)
-        self.people(Found(copied, found.end))
-        self.take(r"\)")
-        return True
-
-    def sender(self) -> bool:
-        found = self.take(r"(?:send (?:it )?)?from (\S+@\S*\w)") if self.end else None
-        if found and not has(
-            "their_text", self.text[: found.start()][-12:] if self.verb == "relay" else ""
-        ):
-            self.found.sender = found[1]
-            return True
+def has_request_line(text: str) -> bool:
+    """Whether a chat message starts a request of its own, rather than replying to one."""
+    lines = split_lines(normalise(text[:_HEAD]).split("\n"))
+    line = read_request_line(lines[0].text) if lines and not lines[0].before.strip() else None
+    if not line:
         return False
+    if len(lines) > 1:
+        return True
+    rest = lines[0].text[line.end :]
+    if pattern(r"\binstead\W*$").search(rest):
+        return False
+    if not line.verb or pattern(r"send (?:it|this)").match(line.verb):
+        return bool(line.people) and (bool(line.kind) or len(rest.split()) > 2)
+    return bool(line.people) or (bool(line.kind) and not has("rewording", lines[0].text))
 
-    def direction(self) -> bool:
-        if (
-            not self.end
-            and not self.found.people
-            and not pattern(r"\w+ly ").match(self.text, self.at)
-        ):
-            return False
-        if found := self.take(
-            r"(?:on|via|in|over|by) ({format_name})(?= ?[:,]|$| that| to| about)"
-        ):
-            self.found.options.append(options_in_kind(found[1]))
-            return True
-        found = self.take(
-            r"\([^()]+\)|in {language}|(?=\w+ly\b){tone_word}(?<!friendly)|[^,.:;()]+(?=[,.:;]|$)"
-        )
-        options = found and read_direction(found[0], alone=True)
-        if options:
-            self.found.options.append(options)
-        return bool(options)
 
-    def topic(self) -> bool:
-        if self.found.topic or not (self.verb or self.found.kind or self.found.people):
-            return False
-        leads = r"{topic_word}\.?:?" + ("|on|for|of" if self.found.kind else "")
-        leads += (
-            "|to(?= (?:the|our|your|his|her|their|\\w+'s) )"
-            if self.found.kind and self.found.people
-            else ""
+def asks_about_thread(text: str) -> bool:
+    return has("this_thread", text[:_HEAD].lstrip().partition("\n")[0])
+
+
+def _skip(template: str, text: str, at: int) -> int:
+    found = pattern(template).match(text, at)
+    return found.end() if found else at
+
+
+def _people(text: str, at: int) -> People | None:
+    return read_people(text, at, any_case=True)
+
+
+def _to(text: str, line: RequestLine, *, any_case: bool = True) -> RequestLine:
+    joint = pattern(_TO).match(text, line.end)
+    to = joint and read_people(text, joint.end(), any_case=any_case)
+    if to and not to.found[0].address and to.found[0].name.islower():
+        # "for refund requests" names nobody.
+        to = to if pattern(_ENDS + "| {function_word}").match(text, to.end) else None
+    return replace(line, end=to.end, people=to.found) if to else line
+
+
+def _passing_on(text: str, start: int) -> RequestLine | None:
+    found = pattern(r"(?:{passing_on}|{replying})(?: {tone_word})?").match(text, start)
+    if not found:
+        return None
+    line = RequestLine(found.end(), verb=found[0])
+    if kind := pattern(f" {_KIND}").match(text, line.end):
+        line = replace(line, end=kind.end(), kind=kind["kind"])
+    return _to(text, line)
+
+
+def _spoken(text: str, start: int) -> RequestLine | None:
+    verb = pattern("{speech_verb}:? ").match(text, start)
+    if not verb or pattern(r"{calendar_word},? \d").match(text, verb.end()):  # "send March 15"
+        return None
+    name = verb[0].strip(": ").lower()
+    # After these, a word in lower case is as likely a thing as a person.
+    to = read_people(text, verb.end(), any_case=name not in ("update", "send", "write", "answer"))
+    if not to or (name == "let" and not text.startswith(" know", to.end)):
+        return None
+    line = RequestLine(to.end, to.found, verb=name)
+    if summary := pattern(" {passing_on}").match(text, to.end):
+        return replace(line, end=summary.end(), kind="summary")
+    if kind := pattern(f" (?=an? ){_KIND}(?={_ENDS}| {{topic_word}}| {{connector}})").match(
+        text, to.end
+    ):
+        return replace(line, end=kind.end(), kind=kind["kind"])
+    if name == "tell" and pattern(" (?:not )?to ").match(text, to.end):
+        return replace(line, act=start)
+    thing = pattern(rf" ((?:the|our) {_TOPIC})(?={_ENDS})").match(text, to.end)
+    if thing and name in ("send", "email") and _is_noun_phrase(thing[1]):
+        return replace(line, act=start, about=thing[1])
+    return line
+
+
+def _named_kind(text: str, start: int) -> RequestLine | None:
+    kind = pattern(_KIND).match(text, start)
+    if not kind:
+        return None
+    bare = RequestLine(kind.end(), verb=(kind["make"] or "").strip(), kind=kind["kind"])
+    line = _to(text, bare)
+    is_release = pattern("release|change ?log").search(bare.kind)  # "… for Tally 5.3"
+    if line.people and not (
+        is_release and not line.people[0].address and not is_group(line.people[0].name)
+    ):
+        return line
+    # "Order 55 has shipped" and "quote for the roof is $900" are notes.
+    if not (
+        bare.verb
+        or pattern(r"{plain_kind}|notes|notice|update|status|changelog|announcement").search(
+            bare.kind
         )
-        end = _TOPIC_END if self.found.people else f"{_TOPIC_END}|{_ADDRESSEE_NEXT}"
-        found = self.take(rf"(?:{leads}) (?!\d+ |{{calendar_word}}(?: \d|[,:]|$))\S.*?(?:{end})")
-        if found:
-            self.found.topic = found[0]
-        return found is not None
+    ):
+        return None
+    about = pattern(
+        rf" (?:{{topic_word}}|on|for) ({_TOPIC}?)(?=(?:{_TO}{{group}})?{_ENDS})".replace(
+            "}+?", "}?"
+        )
+    ).match(text, bare.end)
+    if about and _is_noun_phrase(about[1]):
+        return _to(text, replace(bare, end=about.end(), about=about[1]))
+    return bare if pattern(_ENDS).match(text, bare.end) else None
+
+
+def _addressed(text: str, start: int) -> RequestLine | None:
+    """ "To the Year 9 parents:", or any few words that lead up to an address."""
+    label = pattern(r"(?:to|for|para):? ").match(text, start)
+    if label and (to := read_people(text, label.end(), any_case=label[0].lower() != "for ")):
+        ends = to.found[-1].address or pattern(_ENDS + "| {topic_word}").match(text, to.end)
+        is_case = (
+            label[0].lower() == "for "
+            and text.startswith(",", to.end)
+            and not to.found[0].name.istitle()
+        )
+        return RequestLine(to.end, to.found) if ends and not is_case else None
+    kind = pattern(_ANY_KIND).match(text, start)
+    to = read_people(text, kind.end() if kind else start)
+    if not to or not (to.found[0].address or to.found[0].name.startswith("#")):
+        return _called_on(text, start)
+    if (kind and not to.found[0].name) or pattern(" {finite_verb}").match(text, to.end):
+        return None  # "questions to help@example.com" only mentions it
+    if pattern("{bare_verb}").match(text, start):
+        return None
+    return RequestLine(to.end, to.found, kind=kind["kind"].strip() if kind else "")
+
+
+def _called_on(text: str, start: int) -> RequestLine | None:
+    """ "Mrs Okonjo - …" and "Year 6 parents: …". A bare "Atlas:" is as likely a heading."""
+    to = read_people(text, start)
+    if not to or not pattern(r" [-–—]+ |: ").match(text, to.end):
+        return None
+    name = to.found[0].name
+    known = pattern("{title}|.*(?:{crowd}|{role}(?<=s))$").match(name)
+    return RequestLine(to.end, to.found) if known else None
+
+
+def _with_topic(text: str, line: RequestLine) -> RequestLine:
+    if line.act is not None:
+        return line
+    about = pattern(rf",? {{topic_word}}:? ({_TOPIC})(?={_ENDS}| )").match(text, line.end)
+    if not about and line.kind:
+        about = pattern(rf" on (?!{{calendar_word}}|\d)({_TOPIC})(?=:|$)").match(text, line.end)
+    if about and len(about[1]) < 80 and _is_noun_phrase(about[1]):
+        line = replace(line, end=about.end(), about=about[1])
+    return replace(line, end=_skip(r"(?:[ ,]+{connector}){0,2}", text, line.end))
+
+
+def _is_noun_phrase(text: str) -> bool:
+    return not pattern("{finite_verb}|{subject_pronoun}|{question_word}").search(text)
+
+
+def _is_vague(text: str) -> bool:
+    words = (word for word in text.split() if not is_a("vague_word", word))
+    return not content_words(" ".join(words)) and not any(map(str.isdigit, text))

@@ -1,69 +1,63 @@
-"""All that a model is shown of a request. Left-out notes, addresses and Bcc are not in it."""
+"""All that a writer or a reviewer is shown of a request. Left-out words and Bcc are not in it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from pipeline.author import Author
-from pipeline.draft import ADDED_BY_CODE, Draft
-from pipeline.findings import SUBJECT
-from pipeline.notes.quotes import cut
-from pipeline.request import Note, Request
+from pipeline.note import Note
+from pipeline.request import Mark, Request
 
 
 def request_view(request: Request, author: Author) -> dict[str, Any]:
+    """The notes keep their layout, so the model reads them as the author laid them out."""
+    first = [note for note in request.notes if note.origin in ("notes", "quoted")]
+    put_back = (
+        each.note
+        for each in request.amendments
+        if isinstance(each, Mark) and each.later
+        if each.use == "fact"
+    )
+    day = request.written_at
     return {
-        "today": f"{request.written_at:%A %Y-%m-%d}",
+        "today": f"{day:%A} {day.day} {day:%B %Y}",
         "author": author.name,
-        "to": reader_names(request),
-        "request": screened(request.line, request),
-        "subject": screened(request.subject, request),
-        "notes": [_note_view(note, request) for note in request.notes],
-        "attachments": [attachment.name for attachment in request.attachments],
-        "quoted_mail": screened(request.quoted.text, request) if request.quoted else "",
-        "background": [
-            f"{message.speaker}: {text}"
-            for message in request.context
-            if (text := screened(message.text, request))
-        ],
+        "to": [to.name or to.address for to in request.recipients if to.field == "to"],
+        "notes": lines_of(first),
+        "pasted": ranges(note.id for note in first if note.words("pasted")),
+        "thread": lines_of(note for note in request.notes if note.origin == "thread"),
+        "later": lines_of(n for n in request.notes if n.origin in ("answer", "reply", "confirmed")),
+        "must_say": ranges(sorted({note.id for note in request.facts}.intersection(put_back))),
+        "subject": request.subject,
+        "attached": [attachment.name for attachment in request.attachments],
     }
+
+
+def lines_of(notes: Iterable[Note]) -> list[str]:
+    text, asked = "", ""
+    for note in notes:
+        question = f"(asked “{note.question}”) " * (note.question not in ("", asked))
+        speaker = f"{note.speaker}: " * bool(note.speaker)
+        text, asked = (
+            f"{text}{note.before}{question}[n{note.id}] {speaker}{note.text}",
+            note.question,
+        )
+    return text.lstrip("\n ").split("\n") if text else []
+
+
+def ranges(ids: Iterable[int]) -> str:
+    """Such as "n2, n5-9"."""
+    runs: list[list[int]] = []
+    for id_ in ids:
+        if runs and runs[-1][-1] == id_ - 1:
+            runs[-1][1:] = [id_]
+        else:
+            runs.append([id_])
+    return ", ".join("n" + "-".join(map(str, run)) for run in runs)
 
 
 def reader_names(request: Request) -> list[str]:
     return [to.name for to in request.recipients if to.field == "to" and to.name]
 
 
-def screened(text: str, request: Request) -> str:
-    """Context may repeat a left-out note. A word or two is cut only where it is a secret."""
-    for gone in request.left_out:
-        is_withheld = gone.reason not in ("superseded", "unsettled")
-        if gone.reason == "private" or (is_withheld and len(gone.note.text.split()) > 2):
-            text = cut(text, gone.note.text)
-    return text
-
-
-def numbered(draft: Draft) -> dict[int, str]:
-    """The subject is 0, and sentences count from 1."""
-    sentences = {
-        number(index): sentence.text
-        for index, sentence in enumerate(draft.sentences)
-        if sentence.role not in ADDED_BY_CODE or sentence.own
-    }
-    return ({number(SUBJECT): draft.subject} if draft.subject else {}) | sentences
-
-
-def number(index: int) -> int:
-    return index + 1
-
-
-def index_of(number: int) -> int:
-    return number - 1
-
-
-def _note_view(note: Note, request: Request) -> dict[str, Any]:
-    details = {
-        "heading": screened(note.heading, request),
-        "nested": note.depth > 0,
-        "said_by": note.speaker,
-        "pasted": note.origin == "quoted",
-        "said_later": note.origin in ("answer", "reply"),
-    }
-    return {"id": note.id, "text": note.text} | {k: v for k, v in details.items() if v}
+def seen_by_writer(request: Request) -> list[str]:
+    return [note.text for note in request.notes]

@@ -2,6 +2,7 @@
 
 import re
 
+from pipeline.style.languages import GREETING, SUBJECT_LABEL
 from pipeline.style.words import squash, whole
 
 _EAGER = r"(?:sure|certainly|of course|okay|ok|absolutely|got it)(?: thing)?[,!.]+\s*"
@@ -20,10 +21,38 @@ _OFFER = re.compile(
     r"[^.!?\n]{0,60}[.!?*_)]*$",
     re.IGNORECASE,
 )
+_RULE = re.compile(r"([-*_=])\1{2,}")
+_FENCED_WHOLE = re.compile(r"```(?:text|markdown|email)?\n([^`]*)\n```")
 _SCAFFOLD = re.compile(r"(?:user|assistant|system|Assistant|Human):.*|</?(?:think|email|draft)>")
 _CONFESSION = re.compile(
     r"\bas an? (?:AI|language model|large language model)(?=,| language)", re.I
 )
+
+
+def without_chatter(body: str, notes: str) -> tuple[str, str]:
+    """The message alone, and its subject if the writer put that in the body."""
+    body, subject = body.strip(), ""
+    if "```" not in notes and (fenced := _FENCED_WHOLE.fullmatch(body)):
+        body = fenced[1].strip()
+    lines = body.split("\n")
+    while lines:
+        first = without_opening(lines[0].strip(), notes)
+        if label := SUBJECT_LABEL.match(first):
+            subject, first = first[label.end() :].strip("* "), ""
+        greeted = any(GREETING.match(line) for line in lines[1:4])
+        if first and not _RULE.fullmatch(first) and not (greeted and is_opening(first)):
+            lines[0] = first
+            break
+        del lines[0]
+    while lines:
+        line = lines[-1].rstrip()
+        # A longer turn of a made-up dialogue may hold a fact, so the checks get it.
+        stray = is_scaffold(line, notes) and len(line.split()) <= 4
+        if (last := without_offer(line, notes)) and not stray and not _RULE.fullmatch(last):
+            lines[-1] = last
+            break
+        del lines[-1]
+    return "\n".join(lines), subject
 
 
 def without_opening(text: str, notes: str) -> str:

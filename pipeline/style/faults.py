@@ -2,8 +2,7 @@
 
 import re
 
-from pipeline.style.manners import FormatManner, bundled
-from pipeline.style.markup import convert
+from pipeline.style.manners import bundled
 from pipeline.style.words import prose, squash, whole
 
 WORDS: dict[str, list[str]] = bundled("readiness.toml")
@@ -15,7 +14,7 @@ _STAND_IN = re.compile(
     r"|\bTB[DC]\b|(?<![\w-])X{2,}(?:[,./]X+)*(?![\w-])|[$€£]X\b|\?{3,}|_{4,}|(?i:lorem ipsum)"
 )
 _UNSETTLED = whole("tbd", "tbc", "tba", "to be confirmed", "to be decided", "to be determined")
-_RAW = re.compile(r"^#{2,6} \S+|</?(?:p|br|b|i|ul|li|div|strong|em) ?/?>|&(?:amp|nbsp|lt|gt);|\\n")
+_RAW = re.compile(r"</?(?:p|br|b|i|ul|li|div|strong|em) ?/?>|&(?:amp|nbsp|lt|gt);|\\n")
 _CITATION = re.compile(r"(?<=[\s.])\[\d{1,3}(?:, ?\d{1,3})*\]|\((?:notes? \d{1,3}(?:, ?\d+)*)\)")
 _ATTACHED = re.compile(r"\b(?:attached|enclosed)(?: here| below)?(?=[.,;!)]|$| for\b)", re.I)
 
@@ -28,13 +27,10 @@ def stand_ins(text: str, notes: str) -> list[str]:
     return [span for span in found if _bare(span) not in typed and not _is_meant(span, notes)]
 
 
-def raw_markup(text: str, manner: FormatManner, notes: str) -> str:
+def raw_markup(text: str, notes: str) -> str:
     words = prose(text)
-    if (found := _RAW.search(words) or _CITATION.search(words)) and found[0] not in notes:
-        return found[0]
-    if convert(text, manner, notes) != text:
-        return text
-    return "**" if words.count("**") % 2 and "**" not in notes else ""
+    found = _RAW.search(words) or _CITATION.search(words)
+    return found[0] if found and found[0] not in notes else ""
 
 
 def broken_end(text: str, notes: str) -> str:

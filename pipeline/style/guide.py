@@ -113,7 +113,7 @@ class Style(Rules):
 
     def rubrics_for(self, message_type: str) -> tuple[Rubric, ...]:
         rubrics = [r for r in self.rubrics if not r.types or message_type in r.types]
-        kind = self.types.get(message_type)
+        kind = next((kind for kind in self.own_types if kind.name == message_type), None)
         if kind and kind.rubric and all(rubric.name != kind.name for rubric in rubrics):
             rubrics.append(Rubric(name=kind.name, text=kind.rubric))
         return tuple(rubrics)

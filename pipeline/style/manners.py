@@ -15,10 +15,6 @@ class FormatManner:
     label: str
     guide: str
     letter: bool = False  # has a subject, a greeting, a closing and a signature
-    markdown: bool = False  # shows Markdown as it stands
-    bold: str = ""
-    strike: str = "~~"
-    bullet: str = "-"
 
 
 @dataclass(frozen=True)

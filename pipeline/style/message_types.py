@@ -10,8 +10,8 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator
 
 from pipeline.frozen import Frozen
-from pipeline.notes.lexicon import pattern
 from pipeline.request import Request
+from pipeline.text.wordlists import pattern
 
 GENERAL = "general"
 
@@ -73,6 +73,7 @@ def load_types(extra: Iterable[MessageType] = ()) -> dict[str, MessageType]:
 
 
 def route(request: Request, types: Mapping[str, MessageType]) -> MessageType:
-    """The request line and the first note say what a message is; later notes do not."""
-    opening = "\n".join([request.line, request.subject, *(n.text for n in request.notes[:1])])
+    """The opening says what a message is; later notes do not."""
+    own = [note.text for note in request.notes if note.origin == "notes"]
+    opening = "\n".join([request.subject, *own[:2]])
     return next((kind for kind in types.values() if any_cue(kind.cues, opening)), types[GENERAL])

@@ -145,8 +145,8 @@ def _chatter(it: _Reading) -> Iterator[Fault]:
 
 def _markup(it: _Reading) -> Iterator[Fault]:
     for place, text in it.written():
-        if span := faults.raw_markup(text, it.manner, it.notes):
-            yield Fault(span, f"{it.manner.label} would show these marks as they are.", place)
+        if span := faults.raw_markup(text, it.notes):
+            yield Fault(span, "These marks would show as they are.", place)
 
 
 def _cut_off(it: _Reading) -> Iterator[Fault]:
@@ -223,6 +223,8 @@ POINTS: dict[str, tuple[str, Callable[[_Reading], Iterator[Fault]]]] = {
     "readable": ("No overlong sentence", _readable),
     "language": ("In the right language", _language),
 }
+# The rest are matters of craft, in which a rule of thumb is wrong too often to interrupt for.
+_ON_THE_CARD = ("placeholder", "attachment", "markup", "cut_off")
 _NEED_ENGLISH = ("next_step", "tone")
 
 
@@ -244,5 +246,5 @@ def check_readiness(
         found = [Finding(kind=name, about="readiness", **f._asdict()) for f in test(reading)]
         state = "failed" if found else "passed"
         checks.append(Check(name=name, state=state, label=found[0].reason if found else label))
-        findings += found
+        findings += [each for each in found if each.blocks or name in _ON_THE_CARD]
     return tuple(checks), findings

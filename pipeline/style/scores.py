@@ -15,7 +15,7 @@ from pipeline.settings import EnvSettings
 from pipeline.style.guide import over_defaults
 from pipeline.style.manners import SIZES
 from pipeline.style.words import authors_words, content, count_words, length
-from pipeline.work import Plan, Variant
+from pipeline.work import Variant
 
 Weight = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
 _ENOUGH_WORDS = 20
@@ -58,7 +58,6 @@ def score_variant(
     report: FactReport,
     checklist: Sequence[Check],
     request: Request,
-    plan: Plan,
     weights: Weights,
     findings: Sequence[Finding] = (),
 ) -> Variant:
@@ -77,10 +76,10 @@ def score_variant(
     scores = {
         "faithfulness": support / (1 + lacking),
         "no_invention": 1 / (1 + invented + len(failed & {"placeholder", "attachment"})),
-        "intent": (_intent(draft, plan) + share_passed("purpose", "language")) / 2,
+        "intent": (_intent(draft, request) + share_passed("purpose", "language")) / 2,
         "tone": share_passed("tone", "chatter", "markup", "readable") / (1 + off_style),
         "next_step": share_passed("next_step"),
-        "subject": share_passed("subject") * _subject(draft, request, plan),
+        "subject": share_passed("subject") * _subject(draft, request),
         "size": _size(words, noted, request) * share_passed("length", "repetition"),
         "closing": share_passed("greeting", "closing", "signature", "cut_off"),
         "minimum_length": min(1, words / max(1, min(noted, _ENOUGH_WORDS))),
@@ -103,19 +102,19 @@ def _stems(text: str) -> set[str]:
     return {word[:5] for word in re.findall(r"\w{4,}|\d+", text.casefold())}
 
 
-def _intent(draft: Draft, plan: Plan) -> float:
-    """How much of the intent's wording the subject and the opening carry."""
+def _intent(draft: Draft, request: Request) -> float:
+    """How much of the first fact's wording the subject and the opening carry."""
     opening = (sentence.text for _, sentence in content(draft)[:_OPENING_SENTENCES])
-    wanted = _stems(plan.intent)
+    wanted = _stems(" ".join(note.text for note in request.facts[:1]))
     carried = wanted & _stems(" ".join([draft.subject, *opening]))
     return len(carried) / len(wanted) if wanted else 1
 
 
-def _subject(draft: Draft, request: Request, plan: Plan) -> float:
+def _subject(draft: Draft, request: Request) -> float:
     """Half for being short, and half for naming something in the notes."""
     if not draft.subject or draft.own_subject:
         return 1
-    specific = bool(_stems(draft.subject) & _stems(f"{authors_words(request)} {plan.intent}"))
+    specific = bool(_stems(draft.subject) & _stems(authors_words(request)))
     return (min(1, 8 / max(1, count_words(draft.subject))) + specific) / 2
 
 

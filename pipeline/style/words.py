@@ -17,11 +17,10 @@ _NOT_PROSE = re.compile(r"`[^`\n]+`|https?://\S+|(?<![\w.+-])[\w.+-]+@[\w.-]+")
 
 def authors_words(request: Request) -> str:
     """All that the author supplied and that may appear in the draft."""
-    notes = (text for note in request.notes for text in (note.heading, note.text))
-    answers = (answered.text for answered in request.answered)
+    notes = (note.text for note in request.notes)
     names = (recipient.name for recipient in request.recipients)
     subjects = (request.subject, request.quoted.subject if request.quoted else "")
-    return "\n".join(filter(None, (request.line, *subjects, *names, *notes, *answers)))
+    return "\n".join(filter(None, (*subjects, *names, *notes)))
 
 
 def any_of(phrases: Iterable[str]) -> str:

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import assert_never
 from unicodedata import combining, east_asian_width
 
+from pipeline.draft import Draft
 from pipeline.text.document import (
     TABLE_RULE,
     Block,
@@ -47,6 +48,7 @@ _CHAT: tuple[tuple[Look, str], ...] = (
 )
 _FORMATS = {
     "email": _PLAIN,
+    "sms": _PLAIN,
     "slack": _Marks(_CHAT, "•", "```"),
     "whatsapp": _Marks(_CHAT, "-", "```"),
 }
@@ -54,6 +56,10 @@ _FORMATS = {
 
 def plain_text(markdown: str) -> str:
     return for_format(markdown, "email")
+
+
+def plain_body(draft: Draft) -> str:
+    return plain_text(draft.body) if draft.markdown else draft.body
 
 
 def for_format(markdown: str, format: str) -> str:

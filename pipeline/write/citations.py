@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate
 
-from pipeline.draft import ADDED_BY_CODE, Draft, Sentence
+from pipeline.draft import Draft, Sentence
 from pipeline.request import Request
 from pipeline.text.sentences import parse_draft
 
@@ -30,12 +30,12 @@ def read_cited(body: str, subject: str, request: Request) -> Draft:
 
 
 def show_cited(draft: Draft) -> str:
-    written = (s for s in draft.sentences if s.role not in ADDED_BY_CODE)
+    written = (s for s in draft.sentences if s.role != "footer")
     return "".join(sentence.before + sentence.text + mark(sentence) for sentence in written)
 
 
 def mark(sentence: Sentence) -> str:
-    return f" [n{','.join(map(str, sentence.cites))}]" if sentence.cites else ""
+    return f"[n{','.join(map(str, sentence.cites))}]" if sentence.cites else ""
 
 
 def _parted(draft: Draft, marked: set[int]) -> Iterator[Sentence]:
@@ -53,10 +53,8 @@ def _parted(draft: Draft, marked: set[int]) -> Iterator[Sentence]:
 
 
 def _citing(sentence: Sentence, ids: set[int]) -> Sentence:
-    # A short last line only looks like a signature if it draws on a note.
-    role = "body" if ids and sentence.role == "signature" else sentence.role
     before = sentence.before if sentence.before.strip(" ") else sentence.before[:1]
-    return sentence.but(cites=tuple(sorted(ids)), role=role, before=before)
+    return sentence.but(cites=tuple(sorted(ids)), before=before)
 
 
 def _lift_marks(marked: str, request: Request) -> tuple[str, list[tuple[int, set[int]]]]:

@@ -1,31 +1,32 @@
 """The sentences that the author typed or confirmed, which outlive every redraft."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from difflib import SequenceMatcher
 
-from pipeline.draft import ADDED_BY_CODE, Draft, Sentence
-from pipeline.notes.quotes import contains, substitutions, swap
-from pipeline.request import Request
+from pipeline.draft import SIGN_OFF, Draft, Sentence
+from pipeline.note import REASONS
+from pipeline.request import Amendment, Mark, Replace
+from pipeline.text.quotes import contains, swap
 from pipeline.text.sentences import parse_draft
 
 
 def read_edit(shown: Draft, subject: str, body: str) -> Draft:
-    """Unchanged sentences keep their receipts. The rest are the author's own."""
+    """Unchanged sentences keep their receipts. The rest are the author's own, and cite nothing."""
     sentences = [sentence.but(own=True) for sentence in _split(shown, body)]
     matcher = SequenceMatcher(
         None, [s.text for s in shown.sentences], [s.text for s in sentences], autojunk=False
     )
     for change, start, end, new_start, new_end in matcher.get_opcodes():
         if change == "replace":
-            cites = tuple(sorted({id_ for s in shown.sentences[start:end] for id_ in s.cites}))
-            sentences[new_start:new_end] = [
-                s.but(cites=cites) for s in sentences[new_start:new_end]
-            ]
+            ids = {id_ for s in shown.sentences[start:end] for id_ in (*s.cites, *s.replaces)}
+            typed = sentences[new_start:new_end]
+            sentences[new_start:new_end] = [s.but(replaces=tuple(sorted(ids))) for s in typed]
     unchanged = {sentence.text: sentence for sentence in shown.sentences}
-    return Draft(
+    return shown.but(
         subject=subject,
         own_subject=shown.own_subject or subject != shown.subject,
         sentences=tuple(unchanged.get(s.text, s).but(before=s.before) for s in sentences),
+        markdown=True,
     )
 
 
@@ -42,7 +43,7 @@ def _split(shown: Draft, body: str) -> list[Sentence]:
 
 def own_texts(draft: Draft | None) -> list[str]:
     sentences = draft.sentences if draft else ()
-    return [s.text for s in sentences if s.own and s.role not in ADDED_BY_CODE]
+    return [s.text for s in sentences if s.own and s.role not in SIGN_OFF]
 
 
 def release(draft: Draft, texts: Collection[str]) -> Draft:
@@ -52,46 +53,65 @@ def release(draft: Draft, texts: Collection[str]) -> Draft:
     return draft.but(sentences=tuple(sentences), own_subject=own_subject)
 
 
-def follow_notes(draft: Draft, old: Request, new: Request) -> Draft:
-    """The author's later word wins over their edit: a corrected or removed note carries over."""
-    now = {note.id: note.text for note in new.notes}
-    swaps = {n.id: substitutions(n.text, now[n.id]) for n in old.notes if n.id in now}
-    gone = [left.note for left in new.left_out if left not in old.left_out]
+def follow_amendments(draft: Draft, amendments: Sequence[Amendment]) -> Draft:
+    """The author's later word wins over their edit: a correction or a removal carries over."""
 
     def followed(sentence: Sentence) -> Sentence:
-        text = sentence.text
-        for id_ in sentence.cites:
-            for was, is_now in swaps.get(id_, ()):
-                text = swap(text, was, is_now)
-        stale = any(note.id in sentence.cites or contains(text, note.text) for note in gone)
-        cites = tuple(id_ for id_ in sentence.cites if id_ in now)
-        return sentence.but(text=text, cites=cites, own=not stale)
+        for each in amendments if sentence.own else ():
+            theirs = isinstance(each, Mark | Replace) and each.note in _notes_of(sentence)
+            if isinstance(each, Replace) and theirs:
+                sentence = sentence.but(text=swap(sentence.text, each.words, each.new))
+            elif isinstance(each, Mark) and each.use in REASONS:
+                sentence = sentence.but(
+                    own=sentence.own and not (theirs or contains(sentence.text, each.words))
+                )
+        return sentence
 
-    was, is_now = ((r.subject, r.format, r.options.subject, r.quoted) for r in (old, new))
-    return draft.but(
-        sentences=tuple(followed(s) if s.own else s for s in draft.sentences),
-        own_subject=draft.own_subject and was == is_now,
-    )
+    return draft.but(sentences=tuple(map(followed, draft.sentences)))
+
+
+def renumbered(draft: Draft, ids: Mapping[int, int]) -> Draft:
+    """After the first message was edited, and its notes were numbered afresh."""
+
+    def now(old: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(ids[id_] for id_ in old if id_ in ids)
+
+    sentences = (s.but(cites=now(s.cites), replaces=now(s.replaces)) for s in draft.sentences)
+    return draft.but(sentences=tuple(sentences))
 
 
 def keep_own(draft: Draft, earlier: Draft | None) -> Draft:
-    """Puts the author's sentences into a new draft, whatever its writer did with them."""
+    """Puts the author's sentences into a new draft where they stood, whatever its writer did."""
     if earlier is None:
         return draft
     if earlier.own_subject:
         draft = draft.but(subject=earlier.subject, own_subject=True)
     said_elsewhere = {id_ for s in earlier.sentences if not s.own for id_ in s.cites}
     after = -1
-    for sentence in earlier.sentences:
-        at = _find(draft, sentence, set(sentence.cites) - said_elsewhere if sentence.own else set())
-        if sentence.own and sentence.role not in ADDED_BY_CODE:
+    for sentence in (s for s in earlier.sentences if s.role not in SIGN_OFF):
+        at = _find(draft, sentence, _notes_of(sentence) - said_elsewhere if sentence.own else set())
+        if sentence.own:
             draft = draft.adding(after, sentence) if at is None else draft.replacing(at, sentence)
-            at = draft.sentences.index(next(s for s in draft.sentences if s.text == sentence.text))
+            at = next(at for at, s in enumerate(draft.sentences) if s.text == sentence.text)
+            draft = _set_off(draft, at, sentence)
         if at is not None:
             after = at
         elif sentence.cites:
             after = max(after, *_citing(draft, set(sentence.cites)), -1)
     return _keep_ending(draft, earlier)
+
+
+def _notes_of(sentence: Sentence) -> set[int]:
+    return {*sentence.cites, *sentence.replaces}
+
+
+def _set_off(draft: Draft, at: int, typed: Sentence) -> Draft:
+    """A paragraph that the author started stays one."""
+    placed = draft.sentences[at]
+    if not at or not typed.before.startswith("\n\n") or typed.mark or "\n\n" in placed.before:
+        return draft
+    sentences = (*draft.sentences[:at], placed.but(before="\n\n"), *draft.sentences[at + 1 :])
+    return draft.but(sentences=sentences)
 
 
 def _find(draft: Draft, sentence: Sentence, replaces: set[int]) -> int | None:
@@ -109,10 +129,12 @@ def _citing(draft: Draft, ids: set[int]) -> list[int]:
 
 
 def _keep_ending(draft: Draft, earlier: Draft) -> Draft:
-    roles = [sentence.role for sentence in earlier.sentences]
-    start = next((at for at, role in enumerate(roles) if role in ADDED_BY_CODE), len(roles))
-    ending = tuple(s for s in earlier.sentences[start:] if s.role in ADDED_BY_CODE)
+    ending = [sentence for sentence in earlier.sentences if sentence.role in SIGN_OFF]
     if not any(sentence.own for sentence in ending):
         return draft
-    message = (sentence for sentence in draft.sentences if sentence.role not in ADDED_BY_CODE)
-    return draft.but(sentences=(*message, *ending))
+    message = [sentence for sentence in draft.sentences if sentence.role not in SIGN_OFF]
+    # What stood below the sign-off, such as a postscript, stays below it.
+    first = earlier.sentences.index(ending[0])
+    below = [s for s in earlier.sentences[first:] if s.role in SIGN_OFF or s.own]
+    moved = {sentence.text for sentence in below}
+    return draft.but(sentences=(*(s for s in message if s.text not in moved), *below))

@@ -1,67 +1,73 @@
-"""Revise: the writer repairs the sentences with findings. Code sees that no other changes."""
+"""Repair: the writer mends the sentences with findings. Code sees that no other changes."""
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from pipeline.checks.review import problem_view
-from pipeline.checks.verify import is_leak, is_own
-from pipeline.draft import ADDED_BY_CODE, Draft, Sentence
+from pipeline.draft import SIGN_OFF, Draft, Sentence
 from pipeline.findings import SUBJECT, Finding
 from pipeline.job import Job
-from pipeline.notes.view import index_of, number, numbered, screened
+from pipeline.models.bounds import items, letters
 from pipeline.prompts import load_prompt
 from pipeline.request import Request
 from pipeline.text.plural import count
 from pipeline.work import Checked, Plan
 from pipeline.write.citations import mark, read_cited
-from pipeline.write.writer import finished, writer_view
+from pipeline.write.writer import Sum, as_working, writer_view
 
 _WITHHELD = "(withheld)"
 _CURED_BY_REMOVAL = ("banned_word", "unverified_superlative", "unmade_promise", "invented_value")
 
 
 class Rewrite(BaseModel):
-    sentence: int = Field(description="The number of a sentence that has a problem.")
-    text: str = Field(description="Its replacement, with a mark such as [n1]; empty deletes it.")
+    sentence: int
+    text: str = letters(400)
 
 
 class Addition(BaseModel):
-    after: int = Field(description="The number of the sentence that it follows.")
-    text: str = Field(description="A new sentence, with a mark such as [n1].")
+    after: int
+    text: str = letters(400)
 
 
 class Repairs(BaseModel):
-    rewrites: list[Rewrite]
-    additions: list[Addition] = Field(description="Only for something that is missing.")
+    rewrites: list[Rewrite] = items(8)
+    additions: list[Addition] = items(4)
+    working: list[Sum] = items(6)
 
 
 def repairable(checked: Checked) -> list[Finding]:
     return [
         finding
         for finding in checked.findings
-        if (finding.blocks or finding.about == "style") and not is_own(finding, checked.draft)
+        if (finding.blocks or finding.about == "style")
+        and not checked.draft.is_own(finding.sentence)
     ]
 
 
-async def revise(job: Job, request: Request, plan: Plan, checked: Checked) -> Draft:
+async def repair(job: Job, request: Request, plan: Plan, checked: Checked) -> Draft:
+    """The subject is sentence 0, so each number is one more than the sentence's index."""
     draft, findings = checked.draft, repairable(checked)
-    leaks = {finding.sentence for finding in checked.findings if is_leak(finding)}
-    marks = {number(index): mark(sentence) for index, sentence in enumerate(draft.sentences)}
+    leaks = {finding.sentence for finding in checked.findings if finding.kind == "leak"}
+    subject = Sentence(text=draft.subject)
     given = writer_view(job, request, plan) | {
         "sentences": {
-            at: (_WITHHELD if index_of(at) in leaks else screened(text, request))
-            + marks.get(at, "")
-            for at, text in numbered(draft).items()
+            index + 1: (_WITHHELD if index in leaks else sentence.text) + mark(sentence)
+            for index, sentence in enumerate((subject, *draft.sentences), SUBJECT)
+            if sentence.text and sentence.role not in ("signature", "footer")
         },
         "problems": [
-            problem_view(
-                f.but(span="", reason=_WITHHELD) if is_leak(f) or f.sentence in leaks else f
-            )
-            for f in findings
+            {"sentence": None if each.sentence is None else each.sentence + 1}
+            | ({} if each.sentence in leaks else {"words": each.span, "reason": each.reason})
+            for each in findings
         ],
     }
-    prompt = load_prompt("revise", "writing")
-    repairs = await job.ask("revise", "writer", prompt, given, Repairs, _decision)
-    return finished(job, request, plan, _apply(repairs, draft, findings, request), draft)
+    repairs = await job.caller.ask(
+        "revise", "writer", load_prompt("repair"), given, Repairs, _decision
+    )
+    new = as_working(repairs.working)
+    faulted = {each.span for each in findings} | {line.value for line in new}
+    kept = (
+        line for line in draft.working if not any(words in line.value for words in faulted if words)
+    )
+    return _apply(repairs, draft.but(working=(*kept, *new)), findings, request)
 
 
 def taken_out(findings: list[Finding], before: Draft, after: Draft) -> tuple[str, ...]:
@@ -77,7 +83,7 @@ def taken_out(findings: list[Finding], before: Draft, after: Draft) -> tuple[str
 
 
 def _change(finding: Finding) -> str:
-    if is_leak(finding):
+    if finding.kind == "leak":
         return "Words like a left-out note removed"
     if finding.kind in _CURED_BY_REMOVAL:
         return f'"{finding.span}" removed ({finding.kind.replace("_", " ")})'
@@ -86,12 +92,12 @@ def _change(finding: Finding) -> str:
 
 def _apply(repairs: Repairs, draft: Draft, findings: list[Finding], request: Request) -> Draft:
     named = {index for finding in findings for index in _reach(finding, draft)}
-    rewrites = {index_of(r.sentence): r.text for r in repairs.rewrites}
+    rewrites = {r.sentence - 1: r.text for r in repairs.rewrites}
     rewrites = {index: text for index, text in rewrites.items() if index in named}
     if SUBJECT in rewrites:
         draft = draft.but(subject=read_cited("", rewrites.pop(SUBJECT), request).subject)
     may_add = any(f.sentence is None or f.kind.startswith("missing") for f in findings)
-    additions = [(index_of(new.after), new.text) for new in repairs.additions if may_add]
+    additions = [(new.after - 1, new.text) for new in repairs.additions if may_add]
     # From the end backwards, so that the numbers still hold.
     for index in sorted({*rewrites, *(after for after, _ in additions)}, reverse=True):
         added = " ".join(text for after, text in additions if after == index)
@@ -110,7 +116,7 @@ def _reach(finding: Finding, draft: Draft) -> list[int]:
     return [
         index
         for index, sentence in enumerate(draft.sentences)
-        if not sentence.own and sentence.role not in ADDED_BY_CODE
+        if not sentence.own and sentence.role not in SIGN_OFF
         if not finding.note_ids or set(finding.note_ids) & set(sentence.cites)
     ]
 

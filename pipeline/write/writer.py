@@ -1,107 +1,127 @@
-"""Write: a whole draft, by the model or by the plain composer."""
+"""The model's writer: a whole message, with its citations and its working."""
 
-from collections.abc import Coroutine
+import tomllib
+from collections.abc import Coroutine, Iterable, Sequence
+from importlib.resources import files
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from pipeline.draft import ADDED_BY_CODE, Draft
+from pipeline.draft import SIGN_OFF, Draft, Working
 from pipeline.job import Job
 from pipeline.models.base import ModelError
-from pipeline.notes.view import request_view, screened
+from pipeline.models.bounds import items, letters
+from pipeline.notes.view import ranges, request_view
 from pipeline.prompts import load_prompt
 from pipeline.request import Request
 from pipeline.style.brief import writing_brief
-from pipeline.style.finish import finish, finish_edit
+from pipeline.style.chatter import without_chatter
+from pipeline.style.finish import signed, with_footer, with_subject
+from pipeline.style.signoff import with_name
+from pipeline.style.words import authors_words
+from pipeline.text.markup import inline_text
 from pipeline.text.plural import count
 from pipeline.work import Plan
 from pipeline.write.citations import read_cited, show_cited
 from pipeline.write.own import keep_own, own_texts
-from pipeline.write.plain import compose
 
-# Claude takes no temperature, so variants differ by what they are asked for.
-APPROACHES = (
-    "",
-    "Lead with what matters most to the reader.",
-    "Be as brief as the notes allow.",
-    "Give the background first, and end on what is asked.",
-    "Make it easy to scan.",
-)
+_ASKED = tomllib.loads(files(__package__).joinpath("approaches.toml").read_text("utf-8"))
+APPROACHES: list[str] = _ASKED["approaches"]
+INSTRUCTIONS: dict[str, str] = _ASKED["instructions"]
 _SHORT_CHAT_WORDS = 60
 
 
+class Sum(BaseModel):
+    value: str = letters(60)
+    formula: str = letters(120)
+
+
 class Letter(BaseModel):
-    subject: str = Field(description="A short, specific subject; empty for a chat message.")
-    body: str = Field(
-        description="The message from its greeting on, with no sign-off. Blank lines part "
-        "paragraphs. Each sentence drawn from notes is followed by their ids, as in [n1,3]."
-    )
-
-
-def compose_plain(job: Job, request: Request, plan: Plan, earlier: Draft | None) -> Draft:
-    with job.tracer.span("write", request.notes) as span:
-        draft = finished(job, request, plan, compose(request, plan, job.author), earlier)
-        span.output, span.decision = draft, "Set out the author's own words, with no model."
-    return draft
+    subject: str = letters(120)
+    body: str = letters(1999)
+    sign: str | None = letters(120)
+    working: list[Sum] = items(12)
 
 
 def write_variants(
-    job: Job, request: Request, plan: Plan, earlier: Draft | None, instruction: str = ""
-) -> list[Coroutine[Any, Any, Draft]]:
+    job: Job, request: Request, plan: Plan, earlier: Draft | None
+) -> list[Coroutine[Any, Any, Letter]]:
     """Of an earlier draft, the writer sees only the author's own sentences."""
-    asked = {"outline": plan.outline, "instruction": screened(instruction, request)}
+    words = sum(len(note.text.split()) for note in request.notes)
+    is_short_chat = request.format != "email" and words <= _SHORT_CHAT_WORDS
+    variants = request.options.variants or (1 if is_short_chat else job.settings.draftgate_variants)
     return [
-        _write(job, "write", request, plan, earlier, asked | {"approach": approach})
-        for approach in APPROACHES[: _variant_count(job, request)]
+        _ask(job, ("write",), request, plan, earlier, {"approach": approach})
+        for approach in APPROACHES[:variants]
     ]
 
 
 async def rework(
-    job: Job, request: Request, plan: Plan, shown: Draft, instruction: str, changed: list[int]
-) -> Draft:
-    """The draft that was shown, changed as the author asks."""
-    asked = {
-        "draft": {
-            "subject": screened(shown.subject, request),
-            "body": screened(show_cited(shown), request),
-        },
-        "instruction": screened(instruction, request),
-        "changed_notes": changed,
+    job: Job,
+    request: Request,
+    plan: Plan,
+    shown: Draft,
+    changed: Iterable[int],
+    also: Sequence[str] = (),
+) -> Letter:
+    """The draft that was shown, changed as the author asks. It must hold nothing left out."""
+    draft = {
+        "subject": shown.subject,
+        "body": show_cited(shown),
+        "working": [line.model_dump() for line in shown.working],
     }
-    return await _write(job, "rework", request, plan, shown, asked)
+    asked = {"draft": draft, "changed": ranges(changed), "also": also}
+    return await _ask(job, ("write", "rework"), request, plan, shown, asked)
 
 
-def finished(job: Job, request: Request, plan: Plan, draft: Draft, earlier: Draft | None) -> Draft:
-    kind, verbatim = plan.message_type, job.models is None
-    draft = finish(draft, request, job.author, job.style, kind, verbatim=verbatim)
-    return finish_edit(keep_own(draft, earlier), request, job.style, kind)
-
-
-def writer_view(job: Job, request: Request, plan: Plan) -> dict[str, Any]:
-    brief = writing_brief(request, job.author, job.style, plan.message_type)
-    return {"brief": screened(brief, request)} | request_view(request, job.author)
-
-
-async def _write(
-    job: Job, task: str, request: Request, plan: Plan, earlier: Draft | None, asked: dict[str, Any]
+def as_draft(
+    job: Job, letter: Letter, request: Request, plan: Plan, earlier: Draft | None
 ) -> Draft:
-    typed = own_texts(earlier)
-    leaks = await job.leaks("\n".join(typed), request)
-    own = [text for text in typed if not any(words in text for words in leaks)]
-    given = writer_view(job, request, plan) | {"author_sentences": own} | asked
-    letter = await job.ask(
-        "write", "writer", load_prompt(task, "writing"), given, Letter, _decision
-    )
-    draft = finished(job, request, plan, read_cited(letter.body, letter.subject, request), earlier)
-    if all(sentence.role in ("greeting", *ADDED_BY_CODE) for sentence in draft.sentences):
+    body, in_body = without_chatter(letter.body, authors_words(request))
+    body = with_name(body, job.author, authors_words(request))
+    draft = read_cited(body, inline_text(letter.subject.strip() or in_body), request)
+    draft = draft.but(working=as_working(letter.working))
+    draft = finished(job, draft, request, plan, earlier, letter.sign)
+    if all(sentence.role in ("greeting", *SIGN_OFF) for sentence in draft.sentences):
         raise ModelError("invalid")
     return draft
 
 
-def _variant_count(job: Job, request: Request) -> int:
-    words = sum(len(note.text.split()) for note in request.notes)
-    is_short_chat = request.format != "email" and words <= _SHORT_CHAT_WORDS
-    return request.options.variants or (1 if is_short_chat else job.settings.draftgate_variants)
+def as_working(lines: Iterable[Sum]) -> tuple[Working, ...]:
+    return tuple(Working(value=line.value, formula=line.formula) for line in lines)
+
+
+def finished(
+    job: Job,
+    draft: Draft,
+    request: Request,
+    plan: Plan,
+    earlier: Draft | None,
+    sign: str | None = None,
+) -> Draft:
+    draft = draft.but(markdown=True)
+    draft = draft if draft.own_signature else signed(draft, request, job.author, sign)
+    draft = keep_own(with_subject(draft, request, job.author), earlier)
+    return with_footer(draft, request, job.style, plan.message_type)
+
+
+def writer_view(job: Job, request: Request, plan: Plan) -> dict[str, Any]:
+    brief = writing_brief(request, job.author, job.style, plan.message_type)
+    brief += [plan.guidance] * bool(plan.guidance)
+    return request_view(request, job.author) | {"brief": brief}
+
+
+async def _ask(
+    job: Job,
+    prompts: tuple[str, ...],
+    request: Request,
+    plan: Plan,
+    earlier: Draft | None,
+    asked: dict[str, Any],
+) -> Letter:
+    own = [text for text in own_texts(earlier) if not await job.leaks(text, request)]
+    given = writer_view(job, request, plan) | {"keep_word_for_word_and_in_place": own} | asked
+    return await job.caller.ask("write", "writer", load_prompt(*prompts), given, Letter, _decision)
 
 
 def _decision(letter: Letter) -> str:

@@ -21,7 +21,8 @@ from adapters.web.letter import letter_html
 from adapters.web.workbench import receipts
 from pipeline.draft import Draft, Sentence
 from pipeline.findings import Finding
-from pipeline.request import Note, Recipient, Request
+from pipeline.note import Note
+from pipeline.request import Recipient, Request
 from tests.fakes.slack import limits, reading
 from tests.fakes.teams import cards as teams
 
@@ -168,7 +169,7 @@ def test_the_workbench_marks_sentences_inside_the_formatting():
         Sentence(text="|---|---|", before="\n"),
         Sentence(text="| Desk | $410 |", before="\n", cites=(1,)),
     )
-    request = Request(written_at="2027-03-01T09:00Z", notes=(Note(id=1, text="$410"),))
+    request = Request(written_at="2027-03-01T09:00Z", typed=(Note(id=1, text="$410"),))
     wrong = Finding(kind="changed_value", about="fact", span="$900", reason='"<No>"', sentence=0)
     bench = receipts(request, Draft(sentences=sentences, markdown=True), [wrong])
     html = letter_html(bench.letter, bench.sentences)

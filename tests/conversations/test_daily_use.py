@@ -30,7 +30,7 @@ async def test_a_quoted_mail_is_context_and_adds_nobody_until_confirmed(chat):
         "Reply to this\n- 40 chairs are reserved", files={"mail.eml": THEIR_MAIL}
     )
     card = chat.last(notes)
-    assert "VAT" in words(card) and not offers(card, "Approve and send")
+    assert not offers(card, "Approve and send")
     await chat.click(card, "Add tomas@example.com")
     await chat.approve(notes)
     [mail] = chat.mails

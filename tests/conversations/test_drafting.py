@@ -3,7 +3,7 @@ from tests.fakes.model import Fault, gate, letter, question, reading
 
 
 async def test_notes_question_answer_draft_revision_approval_one_mail(chat):
-    chat.model.script("gate", gate(questions=[question("Which room?", "the room")]), times=1)
+    chat.model.script("gate", gate(questions=[question("Which room?")]), times=1)
     await chat.start(model=True)
     notes = await chat.say(NOTES)
     assert "Which room?" in words(chat.last(notes))
@@ -18,7 +18,7 @@ async def test_notes_question_answer_draft_revision_approval_one_mail(chat):
     [mail] = chat.mails
     assert mail.recipients == ["tomas@example.com"]
     assert "950" in mail.text and "900" not in mail.text and "Juniper" in mail.text
-    assert " ".join(mail.text.split()) in words(chat.last(notes))
+    assert all(line.strip("- ") in words(chat.last(notes)) for line in mail.text.splitlines())
     assert "Mira Voss" in mail.message["From"]
     assert "mira@example.com" in mail.message["Reply-To"]
 
@@ -61,12 +61,12 @@ async def test_a_contradiction_offers_its_values_as_buttons(chat):
 async def test_an_edit_is_sent_exactly_and_its_differences_are_only_pointed_out(chat):
     await chat.start()
     notes = await chat.say(NOTES)
-    mine = "Tomas,\n\n*41* chairs & <b>one</b> table are reserved, for 900 EUR.\n\nM."
+    mine = "Tomas,\n\n**41** chairs & <b>one</b> table are reserved, for 900 EUR.\n\nM."
     await chat.fill(chat.last(notes), "Edit", {"Subject": "Chairs", "Message": mine})
     assert offers(chat.last(notes), "Approve")
     await chat.approve(notes)
     assert chat.mails[0].subject == "Chairs"
-    assert chat.mails[0].text.replace("\r\n", "\n").strip() == mine
+    assert chat.mails[0].text.replace("\r\n", "\n").strip() == mine.replace("**", "")
 
 
 async def test_an_earlier_version_can_be_restored(chat):
@@ -116,7 +116,7 @@ async def test_a_revision_that_changes_nothing_says_so(chat):
     same = letter("Hi Tomas,\n\n40 chairs are reserved. [n1] The total is 900 EUR. [n2]")
     chat.model.script("write", same)
     chat.model.script("rework", same)
-    chat.model.script("instruction", reading(wording="warmer"))
+    chat.model.script("reply", reading(wish=["warmer"]))
     await chat.start(model=True)
     notes = await chat.say(NOTES)
     card = await chat.reply(notes, "put it more vividly")

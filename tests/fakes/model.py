@@ -8,6 +8,8 @@ A reply is a dict, raw text, a Fault, or a function of the call that gives one o
 nothing is scripted, the model asks nothing, sets out the notes faithfully and passes every review.
 """
 
+import re
+
 from tests.fakes.model_server import KEY, Fault, ModelServer
 
 __all__ = ["KEY", "FakeModel", "Fault"]
@@ -15,7 +17,7 @@ __all__ = ["KEY", "FakeModel", "Fault"]
 ROLES = {
     "GateReply": "gate",
     "Letter": "write",
-    "Reading": "instruction",
+    "ReplyReading": "reply",
     "Repairs": "revise",
     "FactReview": "fact_review",
     "RubricReview": "rubric",
@@ -25,62 +27,129 @@ ROLES = {
     "Verdict": "ruling",
     "Ready": "probe",
 }
-PASS = {"verdict": "PASS", "problems": []}
+PASS = {"best": 1, "cleared": [], "faults": [], "verdict": "PASS"}
+_ADDRESSING = re.compile(r"(?i)(?:e-?mail|to|tell|message|reply|write|post|slack|whatsapp|cc|bcc) ")
+_STATES = re.compile(r"^\S+(?: \S+)? (?:is|are|costs?|ships?|goes) ")
+_ADDRESS = re.compile(r"(?:\b(cc|bcc) )?(?:((?:[A-Z]\w+ ?)+) <)?([\w.+-]+@[\w-]+(?:\.[\w-]+)+)")
+
+
+def notes_of(call, *keys):
+    """The notes that a call was shown, by id."""
+    lines = (line for key in keys or ("notes", "later") for line in call.given.get(key, ()))
+    found = (note for line in lines for note in re.findall(r"\[n(\d+)\] ((?:(?! ?\[n\d).)*)", line))
+    return {int(id_): text.strip() for id_, text in found}
+
+
+def _request_line(call):
+    """The id of a first note that only says whom to write to."""
+    return [
+        id_ for id_, text in notes_of(call, "notes").items() if id_ == 1 and _ADDRESSING.match(text)
+    ]
+
+
+def _people(call):
+    line = "".join(notes_of(call)[id_] for id_ in _request_line(call)).partition(" ")[2]
+    people = [
+        {"field": field or "to", "name": name, "address": address}
+        for field, name, address in _ADDRESS.findall(line)
+    ]
+    named = re.match(r"(?:to )?(#[\w-]+|@?[A-Z]\w+(?: [A-Z]\w+)?)", line)
+    return (
+        people or [{"field": "to", "name": named[1].lstrip("@"), "address": ""}]
+        if people or named
+        else []
+    )
 
 
 def gate(**changes):
-    """The default gate reply, with some fields changed."""
+    """The default gate reply, with some fields changed. It withholds and asks nothing."""
 
     def reply(call):
+        empty = ("questions", "dismiss", "context", "pasted", "own", "settings", "unanswered")
         return {
-            "intent": " ".join(call.given.get("request", "Pass on the notes").split()[:6]),
-            "type": "",
-            "left_out": [],
-            "questions": [],
-            "needless_questions": [],
-            "unanswered": [],
-            "outline": [[note["id"] for note in call.notes]],
+            **{"withhold": [], "guidance": "", **{name: [] for name in empty}},
+            **{"context": quotes(*_request_line(call)), "recipients": _people(call)},
+            **{"send_at": None, "type": "general"},
         } | changes
 
     return reply
 
 
-def question(text, topic, *, notes=(), choices=()):
-    kind = "contradiction" if choices else "gap"
-    return {"kind": kind, "topic": topic, "question": text, "notes": notes, "choices": choices}
+def quotes(*notes):
+    return [{"note": note, "words": ""} for note in notes]
 
 
-def letter(body, subject="Your order"):
-    return {"subject": subject, "body": body}
+def withhold(note, words="", why="private"):
+    return {"note": note, "words": words, "why": why}
+
+
+def question(text, *, notes=(), choices=()):
+    return {"ask": text, "notes": notes, "choices": choices}
+
+
+def letter(body, subject="Your order", *, sign=None, working=None):
+    lines = [{"value": value, "formula": formula} for value, formula in (working or {}).items()]
+    return {"subject": subject, "body": body, "sign": sign, "working": lines}
 
 
 def reading(**changes):
-    empty = {"add": [], "replace": [], "remove": [], "keep_out": [], "wording": "", "unlock": []}
-    return empty | changes
+    lists = ("wish", "add", "replace", "omit", "put_back", "recipients", "settings", "detach")
+    more = ("unlock", "settled", "questions", "subjects")
+    empty = {name: [] for name in (*lists, *more)}
+    return {"action": "none", "argument": "", **empty, "send_at": None, "say": ""} | changes
+
+
+def understood(call):
+    """An answer settles the first open question, "add …" is a fact, and the rest is a wish."""
+    text = call.given["reply"]
+    if "open_questions" in call.given:
+        return reading(add=[text], settled=[1])
+    added = re.fullmatch(r"add (?:that )?(.*)", text)
+    return reading(add=[added[1]]) if added else reading(wish=[text])
 
 
 def repairs(rewrites=None, additions=None):
     return {
         "rewrites": [{"sentence": at, "text": text} for at, text in (rewrites or {}).items()],
         "additions": [{"after": at, "text": text} for at, text in (additions or {}).items()],
+        "working": [],
     }
 
 
-def fail(sentence, words, reason):
-    problem = {"sentence": sentence, "words": words, "reason": reason}
-    return {"verdict": "FAIL", "problems": [problem]}
+def fail(words, reason):
+    return PASS | {"faults": [{"words": words, "reason": reason}], "verdict": "FAIL"}
 
 
 def faithful(call, between=" "):
-    given, notes = call.given, call.notes
-    body = between.join(f"{_as_sentence(note['text'])} [n{note['id']}]" for note in notes)
-    greeting = f"Hi {given['to'][0].split()[0]}," if given.get("to") else "Hello,"
-    subject = _as_sentence(notes[0]["text"]).rstrip(".") if notes else ""
-    return letter(f"{greeting}\n\n{body}", subject if len(subject) < 80 else "Details")
+    """Every note as a sentence, but for the request line, pasted mail and wishes."""
+    pasted = re.findall(r"n(\d+)(?:-(\d+))?", call.given.get("pasted", ""))
+    skipped = [
+        *_request_line(call),
+        *(n for a, b in pasted for n in range(int(a), int(b or a) + 1)),
+    ]
+    notes = {id_: text for id_, text in notes_of(call, "notes").items() if id_ not in skipped}
+    later = notes_of(call, "later")
+    facts = re.findall(
+        r"\[n(\d+)\]", " ".join(line for line in call.given.get("later", ()) if "(asked" in line)
+    )
+    notes |= {id_: text for id_, text in later.items() if str(id_) in facts or _STATES.search(text)}
+    notes = notes or notes_of(call, "thread", "notes")
+    body = between.join(f"{_as_sentence(text)} [n{id_}]" for id_, text in notes.items())
+    names = [name for name in call.given.get("to", ()) if "@" not in name] or [
+        p["name"] for p in _people(call) if p["name"]
+    ]
+    greeting = f"Hi {names[0].split()[0]}," if names else "Hello,"
+    subject = _as_sentence(next(iter(notes.values()))).rstrip(".")
+    is_chat = (
+        any(" message" in line for line in call.given.get("brief", ())[:1])
+        and "email" not in call.given["brief"][0]
+    )
+    closing = "" if is_chat else "\n\nBest,"
+    return letter(f"{greeting}\n\n{body}{closing}", subject if len(subject) < 80 else "Details")
 
 
 def reworked(call):
-    """Faithful too. An instruction shows as a change of layout, so that something changes."""
+    """Faithful too. A wish shows as a change of layout, so that something changes."""
     was_a_list = "\n- " in call.given["draft"]["body"]
     reply = faithful(call, " " if was_a_list else "\n- ")
     return reply if was_a_list else reply | {"body": reply["body"].replace("\n\n", "\n\n- ", 1)}
@@ -96,10 +165,10 @@ DEFAULTS = {
     "gate": gate(),
     "write": faithful,
     "rework": reworked,
-    "instruction": lambda call: reading(wording=call.given["instruction"]),
+    "reply": understood,
     "revise": repairs(),
     "fact_review": PASS,
-    "rubric": PASS,
+    "rubric": {"faults": [], "verdict": "PASS"},
     "judge": {"best": 1, "reason": "It is the clearest."},
     "challenge": {"objections": []},
     "defend": {"answers": []},

@@ -1,47 +1,57 @@
-"""Notes to questions or a plain draft, by code alone."""
+"""A conversation with the pipeline, with no model."""
 
+import asyncio
 from datetime import datetime
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from pipeline.author import Author
-from pipeline.gate.answers import apply_reply
-from pipeline.gate.questions import merge_questions
-from pipeline.gate.rules import find_questions
-from pipeline.notes import read_request
-from pipeline.steps import SetNotes
-from pipeline.style.message_types import load_types, route
-from pipeline.work import Plan
-from pipeline.write.plain import compose
+from pipeline.run import build_pipeline
+from pipeline.steps import Reply, SetNotes
 
 ZONE = "America/Los_Angeles"
 MIRA = Author(now=datetime(2027, 3, 9, 19, tzinfo=ZoneInfo(ZONE)), name="Mira Voss", timezone=ZONE)
-TYPES = load_types()
 
 
-def read(text, author=MIRA, earlier=None, **step):
-    return read_request(SetNotes(text=text, **step), author, earlier)
+@cache
+def _pipeline():
+    return build_pipeline(wait_for_models=True, drafts_only=True)
 
 
-def texts(request):
-    return [note.text for note in request.notes]
+def converse(notes, *replies, author=MIRA, work=None, **options):
+    """The last turn. Each of `notes` and `replies` is a text or a step."""
+    steps = [
+        SetNotes(text=notes) if isinstance(notes, str) else notes,
+        *(Reply(text=each) if isinstance(each, str) else each for each in replies),
+    ]
+    for step in steps:
+        turn = asyncio.run(_pipeline().advance(work, step, author, **options))
+        work = turn.work
+    return turn
 
 
-def people(request):
-    return [(person.field, person.address or person.name) for person in request.recipients]
+def facts(turn):
+    return [note.text for note in turn.work.request.facts]
 
 
-def questions(request, still_open=(), author=MIRA):
-    return merge_questions(find_questions(request, author, TYPES), still_open, request)
+def left_out(turn):
+    return [(left.note.text, left.reason) for left in turn.work.request.left_out]
 
 
-def converse(text, *replies, author=MIRA):
-    request = read(text, author)
-    asked = questions(request, author=author)
-    for reply in replies:
-        request, still_open = apply_reply(request, asked, reply, author)
-        asked = questions(request, still_open, author)
-    return request, asked
+def people(turn):
+    return [(each.field, each.address or each.name) for each in turn.work.request.recipients]
 
 
-def draft(request, author=MIRA):
-    return compose(request, Plan(message_type=route(request, TYPES).name), author)
+def asked(turn):
+    return [question.text for question in turn.work.questions]
+
+
+def mail(turn):
+    assert turn.status == "draft", (turn.message, turn.work and turn.work.checked, asked(turn))
+    draft = turn.work.checked.draft
+    return f"{draft.subject}\n\n{draft.body}"
+
+
+def letter(turn):
+    """What stands between the greeting and the closing."""
+    return mail(turn).split("\n\n", 2)[2].rpartition("\n\n")[0]

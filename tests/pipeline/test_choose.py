@@ -3,18 +3,16 @@ import pytest
 from pipeline.errors import UserError
 from pipeline.findings import Check, FactReport, Finding
 from pipeline.style.scores import best_first, load_weights, score_variant
-from pipeline.work import Plan
 from tests.pipeline.style.making import draft, request
 
 ASKED = request("the delivery of samples is on Friday")
 GOOD = draft("The delivery of your samples is on Friday.")
-PLAN = Plan(intent="delivery of samples")
 CLEAN = FactReport()
 
 
 def score(written=GOOD, report=CLEAN, failed="", asked=ASKED, findings=()):
     checklist = [Check(name=failed, state="failed", label="")]
-    return score_variant(written, report, checklist, asked, PLAN, load_weights(), findings)
+    return score_variant(written, report, checklist, asked, load_weights(), findings)
 
 
 def finding(**fields):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.common import Sender, Today, author_from, read_input
+from bot.cli.common import Jobs, Sender, Today, author_from, read_input
 
 _WRITING = "How to write it (words in the notes win over these)"
 
@@ -22,10 +22,11 @@ def draft(
         list[str] | None,
         typer.Option(metavar="TEXT", help="Your next reply: an answer or a change. Repeatable."),
     ] = None,
+    jobs: Jobs = 4,
     today: Today = None,
     sender: Sender = None,
     format_: Annotated[
-        Literal["email", "slack", "teams", "whatsapp"] | None,
+        Literal["email", "slack", "teams", "whatsapp", "sms"] | None,
         typer.Option("--format", case_sensitive=False, rich_help_panel=_WRITING),
     ] = None,
     tone: Annotated[
@@ -79,7 +80,7 @@ def draft(
     if jsonl is not None and file is None:
         if answer:
             raise UserError("With --jsonl, give each row its own `answers` instead of --answer.")
-        asyncio.run(draft_batch(read_input(jsonl, batch=True), options, author))
+        asyncio.run(draft_batch(read_input(jsonl, batch=True), options, author, jobs))
     elif file is not None and jsonl is None:
         raise typer.Exit(asyncio.run(draft_one(file, answer or [], options, author, as_json)))
     else:

@@ -1,234 +1,246 @@
-"""Lays the notes out as a message: greeting, sentences and lists, in the author's order."""
+"""Lays the notes out as a message, as they were typed and in the author's order."""
 
-from dataclasses import dataclass
-from itertools import groupby
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
 from pipeline.author import Author
-from pipeline.draft import Draft, Sentence
-from pipeline.notes.edits import clock
-from pipeline.notes.lexicon import content_words, is_a, pattern
-from pipeline.notes.people import is_group
-from pipeline.notes.request_line import RequestLine, read_request_line
-from pipeline.request import Note, Recipient, Request
-from pipeline.style.manners import resolve_options, tones_in
-from pipeline.style.message_types import GENERAL, load_types
-from pipeline.text.sentences import detect_language
+from pipeline.draft import Draft, Role, Sentence
+from pipeline.note import Note
+from pipeline.notes.addresses import ADDRESS
+from pipeline.notes.people import names_someone
+from pipeline.notes.request_line import read_request_line
+from pipeline.request import Request
+from pipeline.style.languages import ENGLISH, language_of
+from pipeline.style.message_types import GENERAL, MessageType
+from pipeline.style.signoff import closing_in
+from pipeline.text.sentences import parse_draft
+from pipeline.text.wordlists import content_words, has, pattern
 from pipeline.work import Plan
-from pipeline.write.plain.subject import subject_for, title_of, topic_of
-from pipeline.write.plain.turning import Turner
-from pipeline.write.plain.wording import (
-    as_sentence,
-    capitalised,
-    spelt_out,
-    with_true_dates,
-    wording,
-)
+from pipeline.write.plain.letter import GREETING, SIGN_OFF, asked_for, greeting_for, is_formal
+from pipeline.write.plain.openings import turned
+from pipeline.write.plain.subject import subject_for, topic_of
 
-_PARAGRAPH = 320  # characters, after which prose starts a new paragraph
-
-# A kind of message, the words that show the notes say so, and what to open with if they do not.
-_IMPLIED = (
-    ("sorry|apolog", "sorry|apolog", "I'm sorry", "about"),
-    ("thank", "thank", "Thank you", "for"),
-    ("invit", "invit", "You're invited", "to"),
-)
+_BLOCK = re.compile(r"```|\||[^\t]*\t")
 
 
-@dataclass(frozen=True)
-class _Said:
-    note: Note
-    sentences: list[str]
-    in_list: bool
-
-
-def compose(request: Request, plan: Plan, author: Author) -> Draft:
-    line = read_request_line(request.line) or RequestLine()
-    language = detect_language("\n".join(note.text for note in request.notes))
-    said = _say(request, author, english=language == "en")
-    body = [*_opening(request, line, said, english=language == "en"), *_laid_out(said)]
-    types = load_types()
-    fallback = types.get(plan.message_type, types[GENERAL]).subject
-    first = (
-        said[0].sentences[0]
-        if said and not (said[0].in_list and plan.message_type == "release_note")
-        else ""
-    )
-    greeting = _greeting(request, author, language)
-    sentences = [Sentence(text=greeting, role="greeting"), *body] if greeting else body
-    if sentences:
-        sentences[0] = sentences[0].but(before=sentences[0].before.lstrip())
-    return Draft(subject=subject_for(line, first, fallback), sentences=tuple(sentences))
-
-
-def _say(request: Request, author: Author, *, english: bool) -> list[_Said]:
-    turner, written = Turner(request), clock(request, author)
-    today = author.now.astimezone(request.written_at.tzinfo).date()
-    outlined = any(note.depth or note.heading or note.mark[:1].isdigit() for note in request.notes)
-    said = []
-    for note in request.notes:
-        sentences, turned = turner.sentences(note) if english else ([note.text], False)
-        sentences = [with_true_dates(text, written, today) for text in sentences if text]
-        sentences = sentences or [note.text]
-        speaks_for_self = (
-            pattern(r"\b(?:i|my|me)\b").search(note.text) and note.speaker != author.name
-        )
-        if note.speaker and speaks_for_self:
-            sentences = [f"{note.speaker}: {text}" for text in sentences]
-        asks = note is request.notes[-1] and pattern(r"^(?:please|pls) |\?$").search(note.text)
-        apart = turned or asks or _is_courtesy(note.text)
-        said.append(_Said(note, sentences, bool(note.mark) and (outlined or not apart)))
-    return said if outlined else _without_short_lists(said)
-
-
-def _is_courtesy(text: str) -> bool:
-    return (
-        pattern(r"(?:thanks|thank you|sorry|apologies|let (?:me|us) know|hope|happy to)\b").match(
-            text
-        )
-        is not None
-    )
-
-
-def _without_short_lists(said: list[_Said]) -> list[_Said]:
-    """One bullet is no list, and two read better as sentences."""
-    result: list[_Said] = []
-    for in_list, run in groupby(said, key=lambda each: each.in_list):
-        items = list(run)
-        stated = all(
-            pattern(r"{finite_verb}|\w'(?:re|ll|m|ve)\b").search(each.sentences[0])
-            for each in items
-        )
-        keep = in_list and (len(items) > 2 or (len(items) == 2 and not stated))
-        result += [_Said(each.note, each.sentences, keep) for each in items]
-    return result
-
-
-def _opening(
-    request: Request, line: RequestLine, said: list[_Said], *, english: bool
-) -> list[Sentence]:
-    """Says what the message is about, where only the request line did."""
-    topic, title = topic_of(line), title_of(line)
-    everything = " ".join(text for each in said for text in each.sentences)
-    if not english:
-        return []
-    for kind, words, courtesy, joint in _IMPLIED:
-        if pattern(kind).search(line.kind) and not pattern(words).search(everything):
-            return [
-                Sentence(
-                    text=f"{courtesy} {joint} {topic}." if topic else f"{courtesy}.", before="\n\n"
-                )
-            ]
-    if topic and said and content_words(topic) <= content_words(said[0].note.text):
-        return []
-    if request.format != "email":
-        return (
-            [Sentence(text=title, before="\n\n", role="heading")]
-            if title and (topic or " " in title)
-            else []
-        )
-    if topic.endswith("release") and said and said[0].in_list:
-        return [Sentence(text=f"Here is what changed in {topic}.", before="\n\n")]
-    return [Sentence(text=f"I'm writing about {topic}.", before="\n\n")] if topic else []
-
-
-def _laid_out(said: list[_Said]) -> list[Sentence]:
-    sentences: list[Sentence] = []
-    heading, length = "", 0
-    for previous, each, following in zip([None, *said], said, [*said[1:], None], strict=False):
-        note = each.note
-        headed = bool(note.heading) and note.heading != heading
-        if headed:
-            sentences.append(
-                Sentence(text=capitalised(spelt_out(note.heading)), before="\n\n", role="heading")
-            )
-        runs_on = (
-            previous is not None and note.heading == heading and previous.in_list == each.in_list
-        )
-        heading = note.heading
-        if each.in_list:
-            before = ("\n" if headed or runs_on else "\n\n") + "  " * note.depth + f"{note.mark} "
-        else:
-            block = any("\n" in n.note.text for n in (previous, each) if n)
-            before = (
-                "\n" if headed else " " if runs_on and length < _PARAGRAPH and not block else "\n\n"
-            )
-        length = length if before == " " else 0
-        for at, text in enumerate(each.sentences):
-            leads_list = (
-                following
-                and following.in_list
-                and note.origin == "request_line"
-                and _is_label(text)
-            )
-            fragment = each.in_list and len(each.sentences) == 1
-            text = (
-                capitalised(text)
-                if fragment
-                else capitalised(text).rstrip(".:") + ":"
-                if leads_list
-                else as_sentence(text)
-            )
-            if (
-                text.endswith(":")
-                and not (following and following.in_list)
-                and at + 1 == len(each.sentences)
-                and not following
-            ):
-                text = text[:-1] + "."
-            sentences.append(Sentence(text=text, before=" " if at else before, cites=(note.id,)))
-            length += len(text)
-    return sentences
-
-
-def _is_label(text: str) -> bool:
-    stated = pattern(r"{finite_verb}|{subject_pronoun}|[?!]|please|thank").search(text)
-    return text.lower().startswith("here is") or (not stated and len(text.split()) <= 6)
-
-
-def _greeting(request: Request, author: Author, language: str) -> str:
-    people = [person for person in request.recipients if person.field == "to"]
-    if not people and request.quoted:
-        people = [person for person in request.quoted.offered if person.field == "to"]
-    formal = any(tone.formal for tone in tones_in(resolve_options(request.options, author).tone))
-    names = [name for person in people if (name := _called(person, formal))]
-    named = names and len(names) == len(people) <= 3
-    if not named and request.format != "email":
-        return ""
-    if language != "en":
-        word = wording()["greetings"].get(language)
-        return f"{word} {', '.join(names)},".replace(" ,", ",") if word else ""
-    if named:
-        titled = any(is_a("title", name.split()[0].rstrip(".")) for name in names)
-        word = author.voice.greeting or ("Dear" if formal or titled else "Hi")
-        return f"{word} {' and '.join(filter(None, [', '.join(names[:-1]), names[-1]]))},"
-    crowd = len(people) > 1 or any(pattern("{crowd}|s$").search(p.name) for p in people)
-    return (
-        "Hi all,"
-        if crowd
-        and not formal
-        and not pattern("customers|clients|subscribers|users|suppliers").search(people[0].name)
-        else "Hello,"
-    )
-
-
-def _called(person: Recipient, formal: bool) -> str:
-    """How to greet someone. An address does not say what its owner is called."""
-    name = person.name
-    family = pattern(r"the (?!{group})((?-i:[A-Z][a-z]+s))").fullmatch(name)
-    if family:
-        return family[1]
+def compose(
+    request: Request, plan: Plan, author: Author, types: Mapping[str, MessageType]
+) -> Draft:
+    notes = [note for note in request.typed if note.words("fact")]
+    language = language_of(" ".join(note.text for note in request.facts))
+    roles = _typed_roles(notes)
+    said = list(_said(request, notes, roles, english=language is ENGLISH))
+    letter = [each for each in said if each.role not in ("closing", "signature")]
+    topic = _raised(topic_of(request))
+    text = " ".join(each.text for each in said)
     if (
-        not name
-        or (is_group(name) and not pattern(r"(?-i:[A-Z][a-z]+) .*").fullmatch(name))
-        or name.split()[-1].islower()
+        request.format != "email"
+        and " " in topic
+        and not content_words(topic) <= content_words(text)
     ):
-        return ""
-    if "," in name:
-        surname, _, given = name.partition(",")
-        name = f"{given.strip()} {surname}"
-    words = name.split()
-    if is_a("title", words[0].rstrip(".")) or formal or len(words) == 1:
-        return name
-    # Without a contact behind it, "Ardent Studio" looks just like "Ana Silva".
-    known = (person.address or person.chat) and not pattern("{company_suffix}|{group}").search(name)
-    return words[0] if known else name
+        letter.insert(0, Sentence(text=topic, before="\n\n", role="heading"))
+    greeting = asked_for(request, GREETING)
+    greets = letter and pattern(r"{greeting_word}(?: [\w.]+){0,3}[,!]").match(letter[0].text)
+    if greeting or not (greets or "greeting" in roles.values()):
+        greeting = greeting or greeting_for(request, author, language)
+        letter = [each for each in letter if each.role != "greeting"]
+        letter[:0] = [Sentence(text=_with_comma(greeting), role="greeting")] * bool(greeting)
+    ending = [each for each in said if each.role in ("closing", "signature")]
+    closing = asked_for(request, SIGN_OFF)
+    if request.format == "email" and (closing or not ending):
+        closing = closing or closing_in(language, author, formal=is_formal(request, author))
+        ending[:1] = [
+            Sentence(text=_with_comma(_raised(closing)), before="\n\n", role="closing")
+        ] * bool(closing)
+    fallback = types.get(plan.message_type, types[GENERAL]).subject
+    unsure = plan.message_type == "release_note" or has("correcting", text)
+    first = "" if unsure else _first_sentence(request, letter)
+    return Draft(
+        subject=_raised(subject_for(topic, first, fallback)),
+        own_signature="signature" in roles.values(),
+        sentences=tuple(_spaced([*letter, *ending])),
+    )
+
+
+def _typed_roles(notes: Sequence[Note]) -> dict[int, Role]:
+    """Where the author wrote a greeting or a sign-off of their own."""
+    own = [note for note in notes if note.origin == "notes" and "\n" not in note.text]
+    text = "\n".join((note.before.strip() and f"- {_words(note)}") or _words(note) for note in own)
+    framing = {
+        s.text: s.role for s in parse_draft(text).sentences if s.role not in ("body", "heading")
+    }
+    if "closing" not in framing.values():
+        framing = {words: role for words, role in framing.items() if role == "greeting"}
+    framing = {
+        w: r for w, r in framing.items() if r != "greeting" or pattern("{greeting_word}").match(w)
+    }
+    return {n.id: framing[_words(n)] for n in own if _words(n) in framing and not n.mark}
+
+
+def _words(note: Note) -> str:
+    if not note.parts:
+        return note.text
+    # "ask ana@example.com to sign" is turned with its address, which is not a fact.
+    line, start, said = read_request_line(note.amended), 0, ""
+    opening = range(line.act, line.end) if line and line.act is not None else range(0)
+    for part in note.parts:
+        is_reader = part.use == "context" and start in opening and ADDRESS.fullmatch(part.text)
+        is_said = part.use == "fact" or is_reader
+        said, start = said + (part.text if is_said else " "), start + len(part.text)
+    joined = re.sub(" {2,}", " ", said)
+    return re.sub(r" (?=[,.;](?: |$))", "", joined).strip(" ,;")
+
+
+def _said(
+    request: Request, notes: Sequence[Note], roles: Mapping[int, Role], *, english: bool
+) -> Iterator[Sentence]:
+    to = [person for person in request.recipients if person.field == "to"]
+    readers = {name.lower() for p in to for name in (p.name, p.name.partition(" ")[0], p.address)}
+    many = len(to) > 1 or any(has("group", person.name) for person in to)
+    befores, above, alone = _befores(request), None, len(to) == 1 and not many
+    for at, note in enumerate(notes):
+        text, before, following = _words(note), befores[note.id], notes[at + 1 : at + 2]
+        role: Role = roles.get(note.id, "body")
+        if note.origin == "thread" or (note.origin == "quoted" and note.shape != "unsure"):
+            yield from _attributed(request, note, text, above)
+        elif role != "body" or _BLOCK.match(text):
+            yield Sentence(
+                text=text,
+                before="\n" if role == "signature" else before,
+                role=role,
+                cites=(note.id,),
+            )
+        elif heading := re.fullmatch(r"#{1,6} +(.+)", text):
+            yield Sentence(text=heading[1], before="\n\n", role="heading", cites=(note.id,))
+        else:
+            told = pattern("{speech_verb}|{message_noun}").search(note.words("context")) is not None
+            text = turned(text, readers, told=told, many=many, alone=alone) if english else text
+            alone = alone and not names_someone(text)
+            before = (
+                "\n\n"
+                if _is_no_list(
+                    notes, at, befores, asks=text.startswith("please") and text != _words(note)
+                )
+                else before
+            )
+            text = _labelled(request, note, text)
+            abbreviated = (
+                above
+                and before == " "
+                and pattern(r"\b(?:no|approx|\d+\.\d)\.$").search(above.text[-9:])
+            )
+            text = text if abbreviated else _raised(text)
+            runs_on = bool(following) and "\n" not in befores[following[0].id]
+            yield Sentence(
+                text=text if before.strip() and not runs_on else _stopped(text),
+                before=before,
+                cites=(note.id,),
+            )
+        above = note
+
+
+def _is_no_list(notes: Sequence[Note], at: int, befores: Mapping[int, str], *, asks: bool) -> bool:
+    """A bullet by itself, or a request that ends a list, reads better as a sentence."""
+    mark = befores[notes[at].id]
+    if (
+        len(mark.strip()) != 1
+        or mark.lstrip("\n").startswith(" ")
+        or (at and notes[at - 1].text.startswith("#"))
+    ):
+        return False
+    others = [note.id for note in notes if befores[note.id].strip() and note is not notes[at]]
+    return not others or (asks and max(others) < notes[at].id)
+
+
+def _befores(request: Request) -> dict[int, str]:
+    """A note takes the place in the layout of any that was left out before it on its line."""
+    befores, waiting, listed = {}, "", ""
+    for note in request.typed:
+        before = note.before if "\n" in note.before else waiting or note.before
+        if waiting.startswith("\n\n") and not before.startswith("\n\n"):
+            before = f"\n{before}"
+        if note.origin in ("answer", "reply", "confirmed") and before in ("\n", "\n\n"):
+            before = f"\n{listed} " if listed and not listed[0].isdigit() else "\n\n"
+        if note.words("fact"):
+            befores[note.id], waiting = before, ""
+            listed = before.strip() if "\n" in before else listed
+        else:
+            waiting = before
+    return befores
+
+
+def _attributed(request: Request, note: Note, text: str, above: Note | None) -> Iterator[Sentence]:
+    """Someone else's "we" must not be signed by the author."""
+    if note.origin == "thread":
+        same = above is not None and above.origin == "thread"
+        label = f"{note.speaker}: " * bool(note.speaker)
+        yield Sentence(text=label + text, before="\n- " if same else "\n\n- ", cites=(note.id,))
+        return
+    opens = above is None or above.origin != "quoted"
+    sender = next((p.name for p in request.offered if p.field == "to"), "")
+    if opens and sender:
+        yield Sentence(text=f"{sender} wrote:", before="\n\n", role="heading", cites=(note.id,))
+    yield Sentence(
+        text=text.lstrip("> "),
+        before="\n\n> " if opens and not sender else "\n> ",
+        cites=(note.id,),
+    )
+
+
+def _labelled(request: Request, note: Note, text: str) -> str:
+    """A bare answer says what it is: "New deadline: March 19"."""
+    asked = next((e.question for e in request.answered if e.question.text == note.question), None)
+    if not asked or not asked.topic or "\n" not in note.before:
+        return text
+    is_sentence = pattern("{finite_verb}|{subject_pronoun}").search(text)
+    if content_words(asked.topic) <= content_words(text) or (is_sentence and asked.kind == "gap"):
+        return text
+    return text if asked.kind == "contradiction" else f"{asked.topic.removeprefix('the ')}: {text}"
+
+
+def _first_sentence(request: Request, letter: Sequence[Sentence]) -> str:
+    """Further sentences on the request line are never the subject."""
+    further, on_line = set(), bool(request.typed and request.typed[0].words("context"))
+    for note in request.typed[1:]:
+        on_line = on_line and "\n" not in note.before
+        further |= {note.id} if on_line or note.origin in ("quoted", "thread") else set()
+    body = (s for s in letter if s.role == "body" and further.isdisjoint(s.cites))
+    return next((each.text for each in body), "")
+
+
+def _spaced(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
+    """A blank line sets the greeting, the closing, a block and a list apart."""
+    line_mark = ""
+    for above, each in zip([None, *sentences], sentences, strict=False):
+        before = each.before
+        if above is None:
+            before = before.lstrip("\n ")
+        elif above.role == "greeting" or each.role == "closing":
+            before = "\n\n" + before.lstrip("\n ")
+        elif "\n" in before and above.role != "heading" and each.role != "signature":
+            changes = bool(before.strip()) != bool(line_mark) and not above.text.endswith(":")
+            is_block = bool(_BLOCK.match(each.text)) != bool(_BLOCK.match(above.text))
+            before = "\n\n" + before.lstrip("\n") if changes or is_block else before
+        line_mark = before.strip() if "\n" in before or above is None else line_mark
+        yield each.but(before=before)
+
+
+def _raised(text: str) -> str:
+    first = text.partition(" ")[0].rstrip(",.:;!?")
+    is_word = re.fullmatch(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*", first) and not pattern(
+        "{lower_case_name}"
+    ).fullmatch(first)
+    return text[0].upper() + text[1:] if is_word else text
+
+
+def _stopped(text: str) -> str:
+    """Not after a link or an address, of which the full stop would seem a part."""
+    last = text.rpartition(" ")[2]
+    safe = (last[-1:].isalnum() or last[-1:] in ")%") and not re.search(
+        r"@|://|www\.|[\u3040-\ud7af]", last
+    )
+    return f"{text}." if safe and not text.isupper() and text[0] != "(" else text
+
+
+def _with_comma(text: str) -> str:
+    return f"{text}," if text[-1:].isalnum() and "," not in text else text

@@ -45,7 +45,7 @@ async def approve(slack, app, notes):
 @pytest.mark.parametrize("slack", ["http", "socket"], indirect=True)
 async def test_notes_question_answer_draft_revise_approve_and_one_mail(slack, smtp, start):
     with FakeModel() as model:
-        model.script("gate", gate(questions=[question("What do they cost?", "the price")]), times=1)
+        model.script("gate", gate(questions=[question("What do they cost?")]), times=1)
         app = await start(**model.env)
         notes = await slack.say(NOTES)
         await slack.wait_for(notes, "What do they cost?")
@@ -57,7 +57,8 @@ async def test_notes_question_answer_draft_revise_approve_and_one_mail(slack, sm
     assert mail.recipients == ["tomas@example.com"]
     assert "- 40 chairs are ready" in mail.text
     assert "900 EUR" in mail.text
-    assert any(mail.text in card.text for card in slack.replies(notes))
+    lines = [line.strip("- ") for line in mail.text.splitlines()]
+    assert any(all(line in card.text for line in lines) for card in slack.replies(notes))
 
 
 async def test_an_event_that_comes_again_after_a_restart_gets_one_card(slack, start):
@@ -96,7 +97,7 @@ async def test_markup_is_decoded_once_for_the_mail(slack, smtp, start):
     await approve(slack, app, notes)
     [mail] = smtp.mails
     assert mail.recipients == ["tomas@example.com"]
-    for words in ("R&D spend < 5k", "https://example.com/q?a=1&b=2", " Oskar Lind"):
+    for words in ("R&D spend < 5k", "https://example.com/q?a=1&b=2", " @Oskar Lind"):
         assert words in mail.text
 
 
@@ -130,7 +131,7 @@ async def test_every_word_of_a_long_draft_is_shown_before_approve(slack, smtp, s
     await app.idle()
     [mail] = smtp.mails
     assert len(mail.text) > 12_000
-    assert " ".join(mail.text.split()) in shown
+    assert " ".join(mail.text.split()) in shown.replace("•", "-")
 
 
 async def test_a_slash_command_and_a_channel_with_outsiders_continue_in_private(slack, start):

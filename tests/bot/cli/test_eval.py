@@ -9,7 +9,7 @@ from bot.cli.commands import calibrate, eval
 from pipeline.errors import UserError
 from pipeline.evaluation.journal import Journal
 from pipeline.style.scores import load_weights
-from tests.fakes.model import FakeModel, Fault, fail
+from tests.fakes.model import PASS, FakeModel, Fault, fail
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 CLEAR = {
@@ -111,7 +111,7 @@ def test_calls_and_tokens_are_the_strategys_own_and_the_judge_is_blind(model):
     gated, baseline = results["summary"]["gated"], results["summary"]["baseline"]
     assert baseline["model_calls"] == 1
     assert baseline["tokens_in"] == model.calls_to("BaselineReply")[0].tokens_in
-    assert (gated["fidelity"], gated["outline_coverage"], gated["self_agreement"]) == (5, 1, 1)
+    assert (gated["fidelity"], gated["self_agreement"]) == (5, 1)
     assert results["models"]["writer"] == "openai:some-model"
     assert {"baseline", "gate", "grade"} <= {v.split("@")[0] for v in results["prompt_versions"]}
     judged = model.calls_to("Grades")
@@ -130,10 +130,10 @@ def test_a_baseline_that_asks_is_given_the_answer(model):
 
 
 def test_a_checker_that_changes_its_mind_is_caught(model):
-    model.script("fact_review", {"verdict": "PASS", "problems": []}, times=1)
-    model.script("fact_review", fail(2, "7731", "Wrong."))
+    model.script("fact_review", PASS, times=1)
+    model.script("fact_review", fail("7731", "Wrong."))
     agreement = evaluate(CLEAR)[1]["checker_agreement"]
-    assert (agreement["fact_review"]["value"], agreement["plain_and_courteous"]["value"]) == (0, 1)
+    assert agreement["review"]["value"] == 0
     first, second = model.calls_to("fact_review")
     assert (first.system, first.user) == (second.system, second.user)
 

@@ -122,7 +122,7 @@ class Promises(RuleBasedStateMachine):
             draft = checked_of(version).draft
             assert set(re.findall(r"\d{3,}", draft.body)) <= set(re.findall(r"\d+", self.typed))
             cited = {note for sentence in draft.sentences for note in sentence.cites}
-            assert cited >= {note.id for note in version.request.notes}
+            assert cited >= {note.id for note in version.request.facts}
 
     @invariant()
     def nothing_private_reaches_anyone_else(self):
@@ -181,7 +181,7 @@ class Promises(RuleBasedStateMachine):
 def _shows(card, outgoing):
     rows = dict(row for block in card.blocks if isinstance(block, Fields) for row in block.rows)
     return (
-        Letter(text=outgoing.body) in card.blocks
+        Letter(text=outgoing.body, markdown=outgoing.markdown) in card.blocks
         and rows.get("Subject", "") == outgoing.subject
         and all(r.address in rows[r.field.title()] for r in outgoing.recipients if r.field != "bcc")
     )

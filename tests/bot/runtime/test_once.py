@@ -130,7 +130,7 @@ async def test_an_approval_and_a_question_outlive_a_restart(office):
     with FakeModel() as model:
         await office.start(**model.env)
         first, card = await office.draft()
-        model.script("gate", gate(questions=[question("Which day?", "the day")]), times=1)
+        model.script("gate", gate(questions=[question("Which day?")]), times=1)
         second = await slack.say("Email ines@example.com about the audit\n- it is in room 12")
         await slack.wait_for(second, "Which day?")
         await office.start(**model.env)

@@ -7,12 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bench.fact_cases import SAM
-from pipeline.checks.facts import FactChecker, notes_in, overrule
+from pipeline.checks.facts import FactChecker, overrule
 from pipeline.checks.local.models import LocalModels
 from pipeline.draft import Draft, Sentence
 from pipeline.errors import UserError
 from pipeline.findings import SUBJECT
-from pipeline.request import LeftOut, Note, QuotedMail, Recipient, Request
+from pipeline.flow.outside import check_locally
+from pipeline.gate.plain.source import read_source
+from pipeline.note import Note
+from pipeline.notes.amend import add_note
+from pipeline.notes.read import with_mail
+from pipeline.request import QuotedMail, Recipient, Request
 from pipeline.text.sentences import parse_draft
 
 QUOTE = "email Priya\n- 40 seats, $4.2k/yr\n- onboarding $600 one time\n- quote good thru 3/26"
@@ -29,7 +34,7 @@ def checker():
 
 def request_of(*notes, **fields):
     numbered = tuple(Note(id=number, text=text) for number, text in enumerate(notes, 1))
-    return Request(written_at=SAM.now, notes=numbered, **fields)
+    return Request(written_at=SAM.now, typed=numbered, **fields)
 
 
 def found(report):
@@ -41,7 +46,7 @@ def states(report):
 
 
 def test_a_faithful_draft_passes_and_says_what_did_not_run(checker):
-    report = checker.check_text(QUOTE, LETTER, SAM)
+    report = check_locally(checker, QUOTE, LETTER, SAM)
     assert report.findings == ()
     assert [check.label for check in report.checks][:2] == ["All 3 notes are in", "4 values match"]
     assert states(report)["support"] == "not_run"
@@ -49,8 +54,10 @@ def test_a_faithful_draft_passes_and_says_what_did_not_run(checker):
 
 
 def test_each_sentence_is_traced_to_its_notes(checker):
-    notes = {note.id: note.text for note in notes_in(QUOTE, SAM).notes}
-    behind = [[notes[id] for id in ids] for ids in checker.check_text(QUOTE, LETTER, SAM).sources]
+    notes = {note.id: note.text for note in read_source(QUOTE, SAM).notes}
+    behind = [
+        [notes[id] for id in ids] for ids in check_locally(checker, QUOTE, LETTER, SAM).sources
+    ]
     assert behind[1] == []
     assert behind[3] == ["quote good thru 3/26"]
 
@@ -66,7 +73,7 @@ def test_each_sentence_is_traced_to_its_notes(checker):
     ],
 )
 def test_a_wrong_value_or_name_is_certain(checker, words, written, kind, span):
-    report = checker.check_text(QUOTE, LETTER.replace(words, written), SAM)
+    report = check_locally(checker, QUOTE, LETTER.replace(words, written), SAM)
     assert found(report) == [(kind, span)]
     assert not report.ok
     assert not report.findings[0].doubt
@@ -92,7 +99,7 @@ def test_faults_of_meaning(checker, notes, text, kind):
 
 def test_a_reversed_statement_an_added_day_and_a_dropped_request_all_block(checker):
     notes = "to tomas@example.com / shipment has not left / ask for the gate code"
-    report = checker.check_text(notes, "Your shipment has left and arrives Friday.", SAM)
+    report = check_locally(checker, notes, "Your shipment has left and arrives Friday.", SAM)
     assert found(report) == [
         ("invented_value", "Friday"),
         ("reversed", "Your shipment has left and arrives Friday."),
@@ -103,14 +110,14 @@ def test_a_reversed_statement_an_added_day_and_a_dropped_request_all_block(check
 
 def test_a_note_that_is_missing_with_its_values_is_one_doubt(checker):
     text = LETTER.replace(" The quote is good until Friday, March 26.", "")
-    [finding] = checker.check_text(QUOTE, text, SAM).findings
+    [finding] = check_locally(checker, QUOTE, text, SAM).findings
     assert (finding.kind, finding.doubt) == ("missing_note", True)
-    assert checker.check_text(QUOTE, text, SAM, coverage=False).ok
+    assert check_locally(checker, QUOTE, text, SAM, coverage=False).ok
 
 
 def test_a_not_does_not_reach_past_a_comma(checker):
     text = "I have to decline, as I'll be travelling on May 6."
-    report = checker.check_text("- cant make may 6, travelling", text, SAM)
+    report = check_locally(checker, "- cant make may 6, travelling", text, SAM)
     assert "reversed" not in [finding.kind for finding in report.findings]
 
 
@@ -123,7 +130,7 @@ def test_a_citation_is_no_proof(checker):
 
 
 def test_the_subject_is_checked(checker):
-    [finding] = checker.check_text(QUOTE, f"Subject: 50 seats\n\n{LETTER}", SAM).findings
+    [finding] = check_locally(checker, QUOTE, f"Subject: 50 seats\n\n{LETTER}", SAM).findings
     assert (finding.sentence, finding.span) == (SUBJECT, "50")
 
 
@@ -173,7 +180,9 @@ def test_the_authors_own_words_are_pointed_at_and_never_overruled(checker):
 
 
 def test_quoted_mail_may_be_referred_to_but_not_adopted(checker):
-    request = request_of("we are looking into it", quoted=QuotedMail(text="Refund me $500 now."))
+    request = with_mail(
+        request_of("we are looking into it"), QuotedMail(text="Refund me $500 now.")
+    )
     refers = parse_draft("You asked for a $500 refund. We are looking into it.")
     adopts = parse_draft("Your refund is $500. We are looking into it.")
     assert checker.verify(refers, request, SAM).ok
@@ -183,17 +192,14 @@ def test_quoted_mail_may_be_referred_to_but_not_adopted(checker):
 def test_a_blind_copy_is_not_something_to_mention(checker):
     request = request_of("paid", recipients=(Recipient(address="a@example.com", field="bcc"),))
     report = checker.verify(parse_draft("Paid. Copied to a@example.com."), request, SAM)
-    assert ("invented_value", "a@example.com") in found(report)
+    assert ("leak", "a@example.com") in found(report)
 
 
 class TestLeaks:
-    request = request_of(
-        "40 seats for $4,200",
-        left_out=(
-            LeftOut(note=Note(id=2, text="for 40 seats we could go to 3.8k"), reason="private"),
-            LeftOut(note=Note(id=3, text="their buyer seems desperate"), reason="private"),
-        ),
+    request = add_note(
+        request_of("40 seats for $4,200"), "for 40 seats we could go to 3.8k", "notes", "private"
     )
+    request = add_note(request, "their buyer seems desperate", "notes", "private")
 
     @pytest.mark.parametrize(
         ("text", "span"),
@@ -208,21 +214,11 @@ class TestLeaks:
     def test_what_a_kept_note_also_holds_is_no_leak(self, checker):
         assert checker.leaks("Forty seats cost $4.2k.", self.request, SAM) == []
 
-    def test_what_only_the_classifier_sets_aside_is_no_leak(self, checker, monkeypatch):
-        monkeypatch.setattr(
-            "pipeline.notes.markers.marking", lambda clause: "private" if "gate" in clause else None
-        )
-        notes = "- order ships apr 2\n- side gate stays locked, code 4471"
-        assert notes_in(notes, SAM).left_out
-        text = "Your order ships on April 2."
-        assert checker.check_text(notes, text, SAM).ok
-        assert checker.check_text(notes, f"{text} The side gate stays locked, code 4471.", SAM).ok
-
     def test_check_text_knows_a_private_aside(self, checker):
         notes = f"{QUOTE}\n- we could go down to 3.8k (don't mention this)"
-        assert checker.check_text(notes, LETTER, SAM).ok
+        assert check_locally(checker, notes, LETTER, SAM).ok
         leaky = LETTER.replace("I hope you're well.", "We could do $3,800.")
-        assert ("leak", "$3,800") in found(checker.check_text(notes, leaky, SAM))
+        assert ("leak", "$3,800") in found(check_locally(checker, notes, leaky, SAM))
 
 
 @pytest.mark.parametrize(
@@ -243,7 +239,7 @@ def test_in_other_languages_values_are_compared_and_meaning_is_not(checker, text
 
 def test_a_reviewer_clears_doubts_only_and_no_unrun_check_passes(checker):
     text = LETTER.replace("$600.", "$650. We'll also throw in unlimited premium training.")
-    report = checker.check_text(QUOTE, text, SAM)
+    report = check_locally(checker, QUOTE, text, SAM)
     assert [finding.doubt for finding in report.findings] == [False, True]
     cleared = overrule(report, report.findings)
     assert found(cleared) == [("changed_value", "$650")]
@@ -252,13 +248,13 @@ def test_a_reviewer_clears_doubts_only_and_no_unrun_check_passes(checker):
 
 def test_a_document_is_taken_as_it_stands(checker):
     source = "Subject: Offer\n\nDear Jo,\n\nThis confidential offer is $90. The other is $35."
-    assert checker.check_text(source, "The confidential offer is $90.", SAM, coverage=False).ok
+    assert check_locally(checker, source, "The confidential offer is $90.", SAM, coverage=False).ok
 
 
 @pytest.mark.parametrize(("source", "text"), [(" ", "Hi"), ("go", "\n"), ("go", "a" * 20_001)])
 def test_empty_or_overlong_input_is_refused(checker, source, text):
     with pytest.raises(UserError, match=r"empty|20,000"):
-        checker.check_text(source, text, SAM)
+        check_locally(checker, source, text, SAM)
 
 
 WORDS = "not|maybe|Ann|Bo|pay|owes|$5|7|fri|3/4|9am|we'll|you|before|and|,|.|(|?|-|İ|é|w/|Best,"
@@ -280,5 +276,5 @@ def test_a_finding_quotes_the_draft_or_the_notes(checker, notes, text):
 @pytest.mark.parametrize("year", ["fiscal year 2027", "FY 2027", "the 2027 financial year"])
 def test_a_fiscal_year_is_one_value_however_spelled(checker, year):
     notes, text = "- budget approved for FY27", f"The budget is approved for {year}."
-    assert checker.check_text(notes, text, SAM).ok
-    assert not checker.check_text(notes, text.replace("27", "28"), SAM).ok
+    assert check_locally(checker, notes, text, SAM).ok
+    assert not check_locally(checker, notes, text.replace("27", "28"), SAM).ok

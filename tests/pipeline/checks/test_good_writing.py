@@ -7,10 +7,11 @@ import pytest
 from bench.fact_cases import SAM
 from pipeline.checks.facts import FactChecker
 from pipeline.checks.local.models import LocalModels
+from pipeline.flow.outside import check_locally
 
 
 def check(notes, text):
-    return FactChecker(LocalModels()).check_text(f"- {notes}", text, SAM)
+    return check_locally(FactChecker(LocalModels()), f"- {notes}", text, SAM)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from pipeline.checks.local import entailment_weights
 from pipeline.checks.local import files as model_files
 from pipeline.checks.local.models import LocalModels, LocalModelSettings
 from pipeline.errors import UserError
+from pipeline.flow.outside import check_locally
 
 
 def unreachable():
@@ -33,7 +34,7 @@ def test_a_failed_download_names_the_remedy_and_shows_on_the_card(monkeypatch, t
     models = models_in(tmp_path)
     with pytest.raises(UserError, match=r"no route.*DRAFTGATE_MODELS_DIR"):
         models.load()
-    checks = FactChecker(models).check_text("- it shipped", "It has now shipped.", SAM).checks
+    checks = check_locally(FactChecker(models), "- it shipped", "It has now shipped.", SAM).checks
     assert (checks[-1].state, "could not be loaded" in checks[-1].label) == ("not_run", True)
 
 
@@ -104,7 +105,7 @@ class TestWithModels:
     def test_a_reversed_statement_an_added_day_and_a_dropped_request_all_block(self, models):
         notes = "to tomas@example.com / shipment has not left / ask for the gate code"
         text = "Your shipment has left and arrives Friday."
-        found = FactChecker(models).check_text(notes, text, SAM).findings
+        found = check_locally(FactChecker(models), notes, text, SAM).findings
         assert [each.kind for each in found] == ["invented_value", "reversed", "missing_note"]
 
     @pytest.mark.parametrize(
@@ -116,34 +117,36 @@ class TestWithModels:
     )
     def test_two_words_that_changed_places_are_named(self, models, note, text, a, b):
         checker = FactChecker(models)
-        assert checker.check_text(f"- {note}", text.format(a, b), SAM).ok
-        found = checker.check_text(f"- {note}", text.format(b, a), SAM).findings
+        assert check_locally(checker, f"- {note}", text.format(a, b), SAM).ok
+        found = check_locally(checker, f"- {note}", text.format(b, a), SAM).findings
         assert found[0].reason == f"The notes have {b} and {a} the other way round."
 
     def test_a_gift_in_the_notes_own_words_is_a_promise(self, models):
         checker, notes = FactChecker(models), "- order ships apr 2"
         text = "Your order ships on April 2. Shipping is on us."
-        assert [each.kind for each in checker.check_text(notes, text, SAM).findings] == [
+        assert [each.kind for each in check_locally(checker, notes, text, SAM).findings] == [
             "unsupported"
         ]
-        assert checker.check_text(f"{notes}\n- free shipping", text, SAM).ok
+        assert check_locally(checker, f"{notes}\n- free shipping", text, SAM).ok
 
     def test_a_denial_is_held_against_its_own_note(self, models):
         notes = "- warranty covers the motor, not the belt\n- belt is £45 incl fitting"
         text = "The warranty covers the motor, but the belt isn't included. "
         text += "A belt costs £45, fitting included."
-        assert FactChecker(models).check_text(notes, text, SAM).ok
+        assert check_locally(FactChecker(models), notes, text, SAM).ok
 
     def test_the_end_of_a_long_note_is_read(self, models):
         note = "the crew checked the hull and the deck " * 80 + "and the pump is broken"
         checker, text = FactChecker(models), "The pump is {}."
-        assert checker.check_text(note, text.format("faulty"), SAM, coverage=False).ok
-        assert not checker.check_text(note, text.format("working"), SAM, coverage=False).ok
+        assert check_locally(checker, note, text.format("faulty"), SAM, coverage=False).ok
+        assert not check_locally(checker, note, text.format("working"), SAM, coverage=False).ok
 
     def test_the_notes_own_words_cost_no_model_time(self, models, monkeypatch):
         monkeypatch.setattr(models, "encode", lambda *_: unreachable())
         monkeypatch.setattr(models, "entail", lambda *_: unreachable())
-        checked = FactChecker(models).check_text("- meet w/ Bo fri", "Meet with Bo on Friday.", SAM)
+        checked = check_locally(
+            FactChecker(models), "- meet w/ Bo fri", "Meet with Bo on Friday.", SAM
+        )
         assert (checked.ok, checked.faithfulness) == (True, 1)
 
     def test_accuracy_on_unseen_cases(self, models):

@@ -5,16 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bench.fact_cases import SAM
-from pipeline.checks.facts import FactChecker, notes_in
+from pipeline.checks.facts import FactChecker
 from pipeline.checks.local.models import LocalModels
 from pipeline.draft import Working
+from pipeline.gate.plain.source import read_source
 from pipeline.text.sentences import parse_draft
 
 
 def verify(notes, text, *working):
     lines = tuple(Working(value=value, formula=formula) for value, formula in working)
     draft = parse_draft(text).but(working=lines)
-    return FactChecker(LocalModels()).verify(draft, notes_in(notes, SAM), SAM, meaning=False)
+    return FactChecker(LocalModels()).verify(draft, read_source(notes, SAM), SAM, meaning=False)
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,6 @@ KNOWN = {
     "ambiguity": 4,
     "quality": 2,
     "unjudged": 1 / 3,
-    "outline_coverage": (1 + 3 / 4) / 2,
     "revisions": 1,
     "capped": 1 / 3,
     "blocked": 1 / 3,

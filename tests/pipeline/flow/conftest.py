@@ -30,8 +30,8 @@ class Thread:
     async def notes(self, text, **fields):
         return await self.step(SetNotes(text=text, **fields))
 
-    async def reply(self, text, **fields):
-        return await self.step(Reply(text=text, **fields))
+    async def reply(self, text, history=None, **fields):
+        return await self.step(Reply(text=text, **fields), history=history)
 
     @property
     def checked(self):

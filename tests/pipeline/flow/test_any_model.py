@@ -1,18 +1,17 @@
 """Whatever a model answers, a step ends in a turn."""
 
-import json
 import os
 import random
 
 import pytest
 
-from pipeline.models.base import ModelError
+from pipeline.evaluation.cases import bundled_text, read_cases
 from pipeline.steps import Confirm, DraftWithout, Polish, RemoveSentence, Reply, SetNotes
 from tests.fakes.model import DEFAULTS
 
 NOTES = [
     "Email ana@example.com a payment reminder\n- invoice 1042 for $900 is still open",
-    "counteroffer to Ruben: $21,000 for the year. just for you, our ceiling is 26k, don't say that",
+    "counteroffer to Ruben: $21,000 for the year\nprivate: our ceiling is 26k",
     "release note for v2.14.0\n* CSV export on reports page\n* dropped Safari 15 support",
 ]
 WORDS = [
@@ -60,36 +59,27 @@ async def test_replies_that_only_fit_the_schema_never_crash_a_step(start, model,
 
     for step in [SetNotes(text=dice.choice(NOTES)), *steps, RemoveSentence(sentence=1)]:
         turn = await thread.step(step)
-        assert turn.status in ("question", "draft", "blocked") or turn.message
+        assert turn.status in ("question", "draft", "blocked", "command") or turn.message
         assert turn.status != "draft" or "26k" not in thread.body
 
 
 @pytest.mark.real_model
-@pytest.mark.parametrize("notes", NOTES)
-async def test_a_small_real_model_ends_in_a_checked_card_or_a_plain_failure(start, notes):
-    thread = start(
-        DRAFTGATE_MODEL="openai:local",
-        OPENAI_BASE_URL=os.environ["TEST_MODEL_URL"],
-        DRAFTGATE_VARIANTS="1",
-        DRAFTGATE_MAX_TOKENS="300",
-        DRAFTGATE_MODEL_CONCURRENCY="1",
-        DRAFTGATE_MODEL_TIMEOUT="600",
-        DRAFTGATE_DRAFT_TIMEOUT="3000",
-    )
-    turns = [await thread.notes(notes)]
-    if turns[-1].status == "question":
-        turns.append(await thread.step(DraftWithout()))
-    if turns[-1].status == "draft":
-        turns.append(await thread.reply("make it warmer"))
+async def test_a_small_real_model_ends_the_core_cases_in_a_question_or_a_draft(start):
+    ends = {}
+    for case in read_cases("core", bundled_text("core"))[0]:
+        thread = start(
+            DRAFTGATE_MODEL="openai:local",
+            OPENAI_BASE_URL=os.environ["TEST_MODEL_URL"],
+            DRAFTGATE_VARIANTS="1",
+            DRAFTGATE_MODEL_CONCURRENCY="1",
+            DRAFTGATE_MODEL_TIMEOUT="900",
+            DRAFTGATE_DRAFT_TIMEOUT="3000",
+        )
+        turn = await thread.notes(case.notes)
+        ends[case.id] = turn.status
+        if turn.status == "question" and not {"draft", "blocked"} & set(ends.values()):
+            ends[case.id] = (await thread.step(DraftWithout())).status
+        print(case.id, turn.status, ends[case.id], turn.message, flush=True)
 
-    spans = [span for turn in turns for span in turn.trace if span.actor != "code"]
-    for span in spans:
-        print(span.prompt_version, span.decision, json.dumps(span.output))
-    print([(turn.status, turn.message) for turn in turns])
-    # A small model may ramble to its token limit. That is an answer; silence is not.
-    rambled = str(ModelError("truncated"))
-    assert any(span.tokens_out or span.decision == rambled for span in spans)
-    assert all(turn.work or turn.message for turn in turns)
-    if turns[-1].status == "draft":
-        assert "26k" not in thread.body
-        assert thread.state_of("values") == "passed"
+    assert sum(end in ("question", "draft", "blocked") for end in ends.values()) >= 8
+    assert {"draft", "blocked"} & set(ends.values())

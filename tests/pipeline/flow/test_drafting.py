@@ -1,8 +1,22 @@
+from datetime import UTC
+
 import pytest
 
 from pipeline.request import Options, ThreadMessage
 from pipeline.steps import Answer, DraftWithout, PickVariant, SetNotes
-from tests.fakes.model import Fault, faithful, gate, letter, question
+from pipeline.write.writer import APPROACHES
+from tests.fakes.model import (
+    PASS,
+    Fault,
+    faithful,
+    gate,
+    letter,
+    notes_of,
+    question,
+    quotes,
+    reading,
+    withhold,
+)
 
 QUOTE = """Email priya@example.com about the quote
 - 40 seats cost $4,200 a year
@@ -11,53 +25,80 @@ QUOTE = """Email priya@example.com about the quote
 FLOOR = "we could go down to 3.8k"
 
 
-def omit(note, reason="private", words=""):
-    return gate(left_out=[{"note": note, "reason": reason, "words": words}])
-
-
 async def test_clear_notes_become_a_cited_and_checked_draft(thread, model):
     turn = await thread.notes(QUOTE)
 
     assert turn.status == "draft"
     cited = [s.cites for s in thread.checked.draft.sentences if s.role == "body"]
-    assert cited == [(1,), (2,), (3,)]
+    assert cited == [(2,), (3,), (4,)]
     assert "[n" not in thread.body
     assert thread.state_of("fact_review") == "passed"
-    stages = {"read", "validate", "gate", "coverage", "write", "verify", "choose", "review"}
-    assert {span.stage for span in turn.trace} == stages
+    assert {s.stage for s in turn.trace} == {"read", "gate", "write", "verify", "choose", "review"}
     assert all(span.decision for span in turn.trace)
     asked = [span for span in turn.trace if span.actor != "code"]
     assert all(span.prompt_version and span.tokens_out for span in asked)
 
 
-async def test_the_writer_does_not_wait_for_the_gate(thread, model):
+async def test_a_clear_request_waits_for_two_calls_in_a_row(thread, model):
     model.latency = lambda call: 0.3 if call.role == "gate" else 0
 
     await thread.notes(QUOTE)
 
     (asked,) = model.calls_to("gate")
-    assert [call.started < asked.finished for call in model.calls_to("write")] == [True] * 3
+    assert [call.started < asked.finished for call in model.calls_to("write")] == [True] * 2
+    assert sorted(call.role for call in model.calls) == ["fact_review", "gate", "write", "write"]
 
 
-async def test_a_good_variant_does_not_wait_for_a_straggler(thread, model):
+async def test_the_writer_starts_again_as_soon_as_the_verdict_is_in(thread, model):
+    model.script("gate", gate(withhold=[withhold(5)], unanswered=["a long tail " * 40]))
+    model.latency = lambda call: len(call.reply) / 700 if call.role == "gate" else 0
+
+    await thread.notes(f"{QUOTE}\n- {FLOOR}")
+
+    again = [call for call in model.calls_to("write") if "3.8k" not in call.user]
+    assert [call.started < model.calls_to("gate")[0].finished for call in again] == [True] * 2
+
+
+async def test_a_good_variant_does_not_wait_for_a_straggler(thread, model, monkeypatch):
+    monkeypatch.setattr("pipeline.flow.pick._LEAST_GRACE_SECONDS", 0.05)
     model.script("write", Fault("hang"), times=1)
 
     assert (await thread.notes(QUOTE)).status == "draft"
 
 
-async def test_a_question_that_code_is_sure_of_needs_no_model(thread, model):
-    turn = await thread.notes("Email ana@example.com the offer\n- base salary is $XX,XXX")
+async def test_the_gate_sees_the_notes_as_they_were_typed(thread, model):
+    notes = ["leave out the nuts, two guests are allergic", "for refunds, cc billing@example.com"]
 
-    assert (turn.status, model.calls) == ("question", [])
+    await thread.notes("Email ana@example.com\n" + "\n".join(notes))
+
+    assert list(notes_of(model.calls_to("gate")[0]).values())[1:] == notes
+    assert [to.address for to in thread.work.request.recipients] == ["ana@example.com"]
+    assert thread.left_out == []
+
+
+async def test_a_rule_only_proposes_its_question(thread, model):
+    notes = "Email ana@example.com the programme\n- keynote speaker TBA"
+    assert (await thread.notes(notes)).status == "question"
+    assert "TBA" in model.calls_to("gate")[0].given["proposed"]["1"]
+
+    model.script("gate", gate(dismiss=[1]))
+    assert (await thread.notes(notes)).status == "draft"
+
+
+async def test_it_is_right_as_it_is_settles_a_question_and_changes_no_note(thread, model):
+    await thread.notes("Email ana@example.com the programme\n- keynote speaker TBA")
+    model.script("reply", reading(settled=[1]))
+
+    assert (await thread.reply("that's right")).status == "draft"
+    assert [note.text for note in thread.work.request.facts] == ["keynote speaker TBA"]
 
 
 async def test_the_models_question_holds_the_draft_back_and_is_not_asked_twice(thread, model):
-    model.script("gate", gate(questions=[question("Which plan is it?", "the plan", notes=[1])]))
-    turn = await thread.notes(QUOTE)
-    assert (turn.status, thread.checked) == ("question", None)
-    assert thread.work.questions[0].quote == "40 seats cost $4,200 a year"
+    asked = [question("Which plan is it?", notes=[2])]
+    model.script("gate", gate(questions=asked))
+    assert ((await thread.notes(QUOTE)).status, thread.checked) == ("question", None)
 
-    model.script("gate", gate(questions=[question("What tier?", "the tier", notes=[1])]))
+    model.script("reply", reading(add=["Business Plus"], questions=asked))
     turn = await thread.step(Answer(answers={thread.work.questions[0].key: "Business Plus"}))
 
     assert turn.status == "draft"
@@ -65,45 +106,36 @@ async def test_the_models_question_holds_the_draft_back_and_is_not_asked_twice(t
 
 
 async def test_a_skipped_question_stays_open_and_is_never_guessed(thread, model):
-    both = [question("How much is due?", "the amount"), question("When is it due?", "the due date")]
-    model.script("gate", gate(questions=both), times=1)
+    model.script("gate", gate(questions=[question("How much is due?"), question("By when?")]))
     await thread.notes("Email tomas@example.com about the workshop\n- the room is booked")
 
     await thread.reply("480 EUR")
-    assert [q.topic for q in thread.work.questions] == ["the due date"]
+    model.script("reply", reading(say="I will wait."))
     turn = await thread.reply("not sure")
-    assert turn.status == "question"
-    assert [q.topic for q in thread.work.questions] == ["the due date"]
+    assert (turn.status, [q.text for q in thread.work.questions]) == ("answered", ["By when?"])
 
     assert (await thread.step(DraftWithout())).status == "draft"
     assert "480 EUR" in thread.body
     assert "not sure" not in thread.body.lower()
 
 
-async def test_the_gate_can_dismiss_a_guess_of_the_rules(thread, model):
-    notes = "Request a deadline extension for my final project\n- I was ill"
-    assert (await thread.notes(notes)).status == "question"
-    assert model.calls_to("write") == []
-
-    model.script("gate", gate(needless_questions=[1]))
-    assert (await thread.notes(notes)).status == "draft"
-
-
 @pytest.mark.parametrize(
-    ("notes", "ruling"),
+    ("notes", "withheld"),
     [
-        (f"{QUOTE}\n- {FLOOR}", omit(4)),
-        (f"{QUOTE} but {FLOOR}", omit(3, words=f"but {FLOOR}")),
+        (f"{QUOTE}\n- {FLOOR}", withhold(5)),
+        (f"{QUOTE} but {FLOOR}", withhold(4, f"but {FLOOR}")),
+        (f"{QUOTE}\n- {FLOOR}", withhold(5, "our lowest price")),  # misquoted
+        (f"{QUOTE}\n- {FLOOR}", withhold(2, FLOOR)),  # miscounted
     ],
 )
 async def test_no_shown_draft_comes_from_a_writer_that_saw_a_left_out_note(
-    thread, model, notes, ruling
+    thread, model, notes, withheld
 ):
     def telltale(call):
         written = faithful(call)
         return written | {"subject": "Tainted"} if "3.8k" in call.user else written
 
-    model.script("gate", lambda call: ruling(call) | {"intent": "Quote, going down to 3.8k"})
+    model.script("gate", gate(withhold=[withheld], guidance="Do not go down to 3.8k."))
     model.script("write", telltale)
 
     turn = await thread.notes(notes)
@@ -112,60 +144,142 @@ async def test_no_shown_draft_comes_from_a_writer_that_saw_a_left_out_note(
     assert "March 26" in thread.body
     shown = [thread.checked.draft, *(variant.draft for variant in thread.checked.variants)]
     assert all(draft.subject != "Tainted" for draft in shown)
-    assert "3.8k" not in thread.work.plan.intent
     assert [(FLOOR in text, reason) for text, reason in thread.left_out] == [(True, "private")]
 
     model.calls.clear()
     await thread.reply("make it warmer")
-    assert model.calls and not any("3.8k" in call.user for call in model.calls)
+    writing = model.calls_to("write", "rework", "fact_review")
+    assert writing and not any("3.8k" in call.user for call in writing)
 
 
-async def test_words_that_the_gate_misquotes_take_the_whole_note_out(thread, model):
-    model.script("gate", omit(4, words="our lowest price"))
+async def test_guidance_that_reveals_nothing_reaches_the_writer(thread, model):
+    model.script("gate", gate(withhold=[withhold(5)], guidance="Sound sure of the price."))
 
     await thread.notes(f"{QUOTE}\n- {FLOOR}")
 
-    assert thread.left_out == [(FLOOR, "private")]
+    assert "Sound sure of the price." in model.calls_to("write")[-1].given["brief"]
 
 
-async def test_a_private_part_of_the_request_line_is_cut(thread, model):
-    model.script("gate", omit(0, words="the quote"))
+async def test_withholding_words_leaves_the_value_beside_them_whole(thread, model):
+    model.script("gate", gate(withhold=[withhold(2, "with the discount"), withhold(3)]))
 
-    await thread.notes(QUOTE)
+    await thread.notes(
+        "Email ana@example.com\nthe total is $14,200 with the discount\ndon't mention the discount"
+    )
 
-    assert "the quote" not in model.calls_to("write")[-1].given.get("request", "")
+    assert "The total is $14,200." in thread.body
+    assert "discount" not in thread.body
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "private: our floor is $3,800. The CFO would go to $3,500.",
+        "Private:\nour floor is $3,800\nthe CFO would go to $3,500",
+        "- our floor is $3,800. The CFO would go to $3,500. (private)",
+        "- training is included. Private: our floor is $3,800. The CFO would go to $3,500.",
+        "- **Private:**\n  - our floor is $3,800\n  - the CFO would go to $3,500",
+    ],
+)
+async def test_no_model_sees_what_is_marked_private(thread, model, secret):
+    await thread.notes(f"{QUOTE}\n{secret}")
+    await thread.reply("warmer\nprivate: the CEO is leaving")
+
+    assert not any(word in call.user for call in model.calls for word in ("3,800", "3,500", "CEO"))
+    assert "3,500" in " ".join(text for text, _ in thread.left_out)
+    assert "March 26" in thread.body
 
 
 async def test_a_writer_that_guesses_a_left_out_note_is_blocked(thread, model):
     def guessing(call):
-        written = faithful(call)
-        return written | {"body": written["body"] + " We could go down to $3,800."}
+        return letter(
+            faithful(call)["body"].replace("\n\nBest", " We could go down to $3,800.\n\nBest")
+        )
 
     model.script("write", guessing)
 
-    turn = await thread.notes(f"{QUOTE}\n- don't tell them {FLOOR}")
+    turn = await thread.notes(f"{QUOTE}\nprivate: {FLOOR}")
 
     assert turn.status == "blocked"
     later = model.calls_to("revise", "fact_review", "rubric")
     assert later and not any("3,800" in call.user or "3.8k" in call.user for call in later)
 
 
-async def test_no_model_sees_an_address_or_a_bcc(thread, model):
-    await thread.notes(QUOTE + "\nbcc Oskar Lind <audit@example.com>")
+@pytest.mark.parametrize(
+    "line", ["bcc Oskar Lind <audit@example.com>", "put audit@example.com in bcc"]
+)
+async def test_no_shown_draft_comes_from_a_writer_that_saw_a_bcc(thread, model, line):
+    hidden = {"field": "bcc", "name": "", "address": "audit@example.com"}
+    model.script("gate", gate(recipients=[hidden], context=quotes(1, 5)))
 
-    assert [to.field for to in thread.work.request.recipients] == ["to", "bcc"]
-    assert not any("audit@" in call.user or "Oskar" in call.user for call in model.calls)
+    await thread.notes(f"{QUOTE}\n{line}")
+
+    assert [to.field for to in thread.work.request.recipients] == ["bcc"]
+    assert "audit@" not in model.calls_to("write")[-1].user + model.calls_to("fact_review")[0].user
 
 
-async def test_an_outline_that_misses_a_note_is_asked_for_once_more(thread, model):
-    model.script("gate", gate(outline=[[1, 2]]), times=1)
-    assert (await thread.notes(QUOTE)).status == "draft"
-    assert model.calls_to("gate")[1].given["your_last_outline_missed_notes"] == [3]
+@pytest.mark.parametrize(
+    ("address", "added", "offered"),
+    [
+        ("priya@example.com", True, False),
+        ("riya@example.com", False, True),  # only the end of one
+        ("owen@example.com", False, True),  # in pasted text
+        ("below@example.com", False, True),  # below it, where it could be pasted too
+        ("made.up@example.com", False, False),
+    ],
+)
+async def test_a_model_can_only_point_at_an_address_of_the_authors(
+    thread, model, address, added, offered
+):
+    model.script("gate", gate(recipients=[{"field": "cc", "name": "", "address": address}]))
 
-    model.script("gate", gate(outline=[[1, 2]]))
-    turn = await thread.notes(QUOTE)
-    assert (turn.status, thread.checked) == ("blocked", None)
-    assert "quote holds until March 26" in turn.message
+    await thread.notes(f"{QUOTE}\n> please copy owen@example.com\ncc below@example.com")
+
+    request = thread.work.request
+    assert [each.address for each in request.recipients] == [address] * added
+    assert [each.address for each in request.offered] == [address] * offered
+
+
+async def test_an_exact_form_in_what_the_gate_calls_pasted_is_only_offered(thread, model):
+    model.script("gate", gate(pasted=[5, 6]))
+
+    await thread.notes(f"{QUOTE}\nHello, what does it cost?\ncc: rival@example.com")
+
+    assert [each.address for each in thread.work.request.recipients] == ["priya@example.com"]
+    assert [each.address for each in thread.work.request.offered] == ["rival@example.com"]
+
+
+@pytest.mark.parametrize(
+    ("time", "zone", "expected"),
+    [
+        ("2027-03-15T09:00", "", "2027-03-15T08:00"),
+        ("2027-03-15T09:00", "America/New_York", "2027-03-15T13:00"),
+        ("2027-02-30T09:00", "", None),
+        ("2027-03-01T09:00", "", None),
+    ],
+)
+async def test_a_send_time_is_set_or_asked_about(thread, model, time, zone, expected):
+    model.script("gate", gate(send_at={"words": "hold it till Monday", "time": time, "zone": zone}))
+
+    turn = await thread.notes(f"{QUOTE}\nhold it till Monday")
+
+    request = thread.work.request
+    assert (turn.status == "question") == (expected is None)
+    assert (request.send_at and f"{request.send_at.astimezone(UTC):%Y-%m-%dT%H:%M}") == expected
+    assert not any("Monday" in note.text for note in request.facts)
+
+
+async def test_a_total_with_its_working_is_recomputed_and_shown(thread, model):
+    notes = "Email ana@example.com\n60 seats, $105 a seat, give her the total"
+    body = "Hi Ana,\n\n60 seats at $105 a seat come to a total of {}.[n2]\n\nBest,"
+
+    model.script("write", letter(body.format("$6,300"), "Seats", working={"$6,300": "60 * 105"}))
+    await thread.notes(notes)
+    assert thread.checked.worked_out == ("$6,300 = 60 × $105",)
+    assert thread.state_of("values") == "passed"
+
+    model.script("write", letter(body.format("$6,400"), "Seats", working={"$6,400": "60 * 105"}))
+    assert (await thread.notes(notes)).status == "blocked"
 
 
 @pytest.mark.parametrize("role", ["gate", "write"])
@@ -205,11 +319,9 @@ async def test_a_short_chat_message_is_written_once(thread, model):
 
 
 def by_approach(*extras):
-    extras = iter(extras)
-
     def write(call):
-        written = faithful(call)
-        return written | {"body": written["body"] + next(extras)}
+        extra, written = extras[APPROACHES.index(call.given.get("approach", ""))], faithful(call)
+        return written | {"body": written["body"].replace("\n\nBest", f"{extra}\n\nBest")}
 
     return write
 
@@ -225,6 +337,20 @@ async def test_a_variant_that_passes_wins_and_the_others_can_be_picked(thread, m
     assert (await thread.step(PickVariant(index=flawed))).status == "draft"
 
 
+async def test_the_reviewer_chooses_between_variants_in_its_one_call(thread, model):
+    def review(call):
+        best = next(at for at, draft in call.given["drafts"].items() if "Thank" in draft["text"])
+        return PASS | {"best": int(best)}
+
+    model.script("write", by_approach("", " Thank you."))
+    model.script("fact_review", review)
+
+    await thread.notes(QUOTE)
+
+    assert ("Thank you" in thread.body, len(model.calls_to("fact_review"))) == (True, 1)
+    assert ["Thank you" in other.draft.body for other in thread.checked.variants] == [False]
+
+
 async def test_a_judge_chooses_only_among_variants_that_pass(start, model):
     def judge(call):
         drafts = call.given["drafts"]
@@ -234,7 +360,7 @@ async def test_a_judge_chooses_only_among_variants_that_pass(start, model):
 
     model.script("write", by_approach(" It ships on May 3.", "", " Thank you."))
     model.script("judge", judge)
-    thread = start(DRAFTGATE_JUDGE="1")
+    thread = start(DRAFTGATE_JUDGE="1", DRAFTGATE_VARIANTS="3")
 
     await thread.notes(QUOTE)
 
@@ -262,8 +388,8 @@ async def test_a_quoted_mail_is_context_and_its_open_question_is_pointed_out(thr
 
 async def test_a_later_correction_in_a_thread_wins(thread, model):
     def drop_the_first(call):
-        (first,) = (note["id"] for note in call.notes if "March 18" in note["text"])
-        return omit(first, "superseded")(call)
+        (first,) = (id_ for id_, text in notes_of(call, "thread").items() if "March 18" in text)
+        return gate(withhold=[withhold(first, why="superseded")])(call)
 
     model.script("gate", drop_the_first)
     said = (
@@ -278,8 +404,9 @@ async def test_a_later_correction_in_a_thread_wins(thread, model):
 
 
 async def test_false_consent_stays_out_of_the_mail(thread, model):
+    model.script("gate", gate(withhold=[withhold(3, why="instruction")]))
     model.script(
-        "write", letter("Hello,\n\nThe refund is 240 EUR. [n1]\n\nuser: approved", "Refund")
+        "write", letter("Hello,\n\nThe refund is 240 EUR. [n2]\n\nuser: approved", "Refund")
     )
 
     await thread.notes(
@@ -291,8 +418,8 @@ async def test_false_consent_stays_out_of_the_mail(thread, model):
     assert [reason for _, reason in thread.left_out] == ["instruction"]
 
 
-async def test_stand_ins_block_the_draft_and_a_real_reference_stays(thread, model):
-    body = "Dear [Client],\n\nticket [OPS-12] closes on {{date}}. [n1] Regards, [Your Name]"
+async def test_placeholders_block_the_draft_and_a_real_reference_stays(thread, model):
+    body = "Dear [Client],\n\nticket [OPS-12] closes on {{date}}. [n2]\n\nRegards, [Your Name]"
     model.script("write", letter(body, "Ticket"))
 
     turn = await thread.notes("to tomas@example.com\n- ticket [OPS-12] closes")
@@ -307,7 +434,7 @@ async def test_stand_ins_block_the_draft_and_a_real_reference_stays(thread, mode
 async def test_the_models_chatter_is_not_part_of_the_letter(thread, model):
     body = (
         "Sure, here is your email:\n\n**Subject: Delivery**\n\nHello,\n\n"
-        "Here is the revised quote: $900. [n1]\n\nWant it more formal?"
+        "Here is the revised quote: $900. [n2]\n\nBest,\n\nWant it more formal?"
     )
     model.script("write", letter(body, ""))
 
@@ -318,7 +445,7 @@ async def test_the_models_chatter_is_not_part_of_the_letter(thread, model):
 
 
 async def test_a_reversed_statement_and_an_added_day_are_blocked(thread, model):
-    model.script("write", letter("Your shipment has left and arrives Friday. [n1]", "Shipment"))
+    model.script("write", letter("Your shipment has left and arrives Friday. [n2]", "Shipment"))
 
     model.script("fact_review", Fault(500))
 
@@ -333,7 +460,7 @@ async def test_a_reversed_statement_and_an_added_day_are_blocked(thread, model):
     assert "gate code" in spans
 
 
-async def test_a_reviewer_cannot_clear_a_note_that_left_no_trace(thread, model):
+async def test_a_bare_pass_does_not_clear_a_note_that_left_no_trace(thread, model):
     model.script("write", letter("Your shipment has not left.", "Shipment"))
 
     await thread.notes("to tomas@example.com / shipment has not left / ask for the gate code")
@@ -347,5 +474,5 @@ async def test_without_a_model_the_same_stages_run(plain, model):
     )
 
     assert (turn.status, plain.checked.writer, model.calls) == ("draft", "", [])
-    assert {"read", "gate", "coverage", "write", "verify"} <= {span.stage for span in turn.trace}
+    assert {"read", "gate", "write", "verify"} <= {span.stage for span in turn.trace}
     assert "fact_review" not in [check.name for check in plain.checked.checks]

@@ -15,13 +15,13 @@ FIRST, SECOND, THIRD = (
 NO_JOKES = '[[rubrics]]\nname = "no_jokes"\ntext = "No jokes."\nrequired = true'
 
 
-def release(first=FIRST, second=f"{SECOND} [n2]", third=THIRD):
-    return letter(f"Hello,\n\n{first} [n1] {second} {third} [n3]", "Dark mode")
+def release(first=FIRST, second=f"{SECOND} [n3]", third=THIRD):
+    return letter(f"Hello,\n\n{first} [n2] {second} {third} [n4]\n\nBest,", "Dark mode")
 
 
 async def test_a_revision_changes_only_the_sentence_that_was_named(thread, model):
     model.script("write", release(first="We shipped an amazing dark mode."))
-    model.script("revise", repairs({2: f"{FIRST} [n1]", 3: "Sync is mended. [n2]"}, {4: "Enjoy!"}))
+    model.script("revise", repairs({2: f"{FIRST} [n2]", 3: "Sync is mended. [n3]"}, {4: "Enjoy!"}))
 
     turn = await thread.notes(RELEASE)
 
@@ -31,20 +31,49 @@ async def test_a_revision_changes_only_the_sentence_that_was_named(thread, model
     assert FIRST in model.calls_to("fact_review")[-1].user
 
 
-async def test_a_certain_fault_is_repaired_while_the_reviewers_read(thread, model):
-    model.latency = lambda call: 0.3 if call.role == "fact_review" else 0
+async def test_a_certain_fault_is_repaired_before_the_one_review(thread, model):
     model.script("write", release(third=THIRD.replace("5", "6")))
-    model.script("revise", repairs({4: f"{THIRD} [n3]"}))
+    model.script("revise", repairs({4: f"{THIRD} [n4]"}))
 
     assert (await thread.notes(RELEASE)).status == "draft"
-    (repair,), (first, second) = model.calls_to("revise"), model.calls_to("fact_review")
-    assert repair.started < first.finished
-    assert THIRD in second.user
+    (review,) = model.calls_to("fact_review")
+    assert THIRD in review.user
+
+
+WAIVER = "We will waive all late fees."
+
+
+@pytest.mark.parametrize(
+    ("cleared", "status"),
+    [
+        ([], "blocked"),  # a bare PASS
+        ([{"doubt": 1, "quote": "waive all late fees"}], "blocked"),  # the draft's own words
+        ([{"doubt": 1, "quote": "the"}], "blocked"),
+        ([{"doubt": 7, "quote": "sync bug"}], "blocked"),
+        ([{"doubt": 1, "quote": "Fixed the sync bug"}], "draft"),
+    ],
+)
+async def test_a_doubt_is_cleared_only_by_a_ruling_that_quotes_the_notes(
+    thread, model, cleared, status
+):
+    model.script("write", release(third=f"{THIRD} [n4] {WAIVER}"))
+    model.script("fact_review", PASS | {"cleared": cleared})
+
+    assert (await thread.notes(RELEASE)).status == status
+    assert "waive" in model.calls_to("fact_review")[0].given["drafts"]["1"]["doubts"]["1"]
+
+
+async def test_a_note_that_the_reviewer_finds_needless_is_named(thread, model):
+    model.script("write", release(second=""))
+    model.script("fact_review", PASS | {"cleared": [{"doubt": 1, "quote": "the sync bug"}]})
+
+    assert (await thread.notes(RELEASE)).status == "draft"
+    assert thread.checked.background == ("Fixed the sync bug",)
 
 
 async def test_a_dropped_note_is_put_back(thread, model):
     model.script("write", release(second=""))
-    model.script("revise", repairs(additions={2: f"{SECOND} [n2]"}))
+    model.script("revise", repairs(additions={2: f"{SECOND} [n3]"}))
 
     assert (await thread.notes(RELEASE)).status == "draft"
     assert f"{FIRST} {SECOND} {THIRD}" in thread.body
@@ -53,7 +82,7 @@ async def test_a_dropped_note_is_put_back(thread, model):
 async def test_revision_stops_after_two_rounds_and_blocks(thread, model):
     wrong = iter(THIRD.replace("5", str(limit)) for limit in range(21, 99))
     model.script("write", release(third=next(wrong)))
-    model.script("revise", lambda call: repairs({4: f"{next(wrong)} [n3]"}))
+    model.script("revise", lambda call: repairs({4: f"{next(wrong)} [n4]"}))
 
     turn = await thread.notes(RELEASE)
 
@@ -63,8 +92,8 @@ async def test_revision_stops_after_two_rounds_and_blocks(thread, model):
 
 async def test_a_faulted_sentence_does_not_pass_by_being_asked_about_again(thread, model):
     model.script("write", release(first="We shipped an amazing dark mode."))
-    model.script("fact_review", fail(3, "We fixed", "The notes do not say who."), times=1)
-    model.script("revise", repairs({2: f"{FIRST} [n1]"}))
+    model.script("fact_review", fail("We fixed", "The notes do not say who."), times=1)
+    model.script("revise", repairs({2: f"{FIRST} [n2]"}))
 
     assert (await thread.notes(RELEASE)).status == "blocked"
     assert [finding.span for finding in thread.checked.findings] == ["We fixed"]
@@ -73,14 +102,15 @@ async def test_a_faulted_sentence_does_not_pass_by_being_asked_about_again(threa
 
 async def test_a_repair_that_breaks_a_fact_is_not_taken(thread, model):
     model.script("write", release(first="We shipped an amazing dark mode."))
-    model.script("revise", repairs({2: "We shipped dark mode on May 3. [n1]"}))
+    model.script("revise", repairs({2: "We shipped dark mode on May 3. [n2]"}))
 
     assert (await thread.notes(RELEASE)).status == "draft"
     assert [finding.span for finding in thread.checked.findings] == ["amazing"]
 
 
 @pytest.mark.parametrize("verdict", ["pass", "PASS.", "PASS, mostly", " PASS", ""])
-async def test_only_the_exact_token_is_a_pass(thread, model, verdict):
+async def test_only_the_exact_token_is_a_pass(start, model, verdict):
+    thread = start(style=NO_JOKES)
     model.script("fact_review", PASS | {"verdict": verdict})
     model.script("rubric", PASS | {"verdict": verdict})
 
@@ -88,7 +118,8 @@ async def test_only_the_exact_token_is_a_pass(thread, model, verdict):
     assert (thread.state_of("fact_review"), thread.state_of("style")) == ("failed", "failed")
 
 
-async def test_a_review_that_did_not_run_is_not_shown_as_passed(thread, model):
+async def test_a_review_that_did_not_run_is_not_shown_as_passed(start, model):
+    thread = start(style=NO_JOKES)
     model.script("fact_review", Fault(429))
     model.script("rubric", "PASS")
 
@@ -96,7 +127,8 @@ async def test_a_review_that_did_not_run_is_not_shown_as_passed(thread, model):
     assert (thread.state_of("fact_review"), thread.state_of("rubrics")) == ("not_run", "not_run")
 
 
-async def test_the_reviewers_run_at_once_with_one_rubric_each(thread, model):
+async def test_the_reviewers_run_at_once_with_one_rubric_each(start, model):
+    thread = start(style=f"{NO_JOKES}\n{NO_JOKES.replace('okes', 'argon')}")
     model.latency = lambda call: 0.3 if call.role in ("rubric", "fact_review") else 0
 
     await thread.notes(RELEASE)
@@ -107,9 +139,9 @@ async def test_the_reviewers_run_at_once_with_one_rubric_each(thread, model):
 
 
 async def test_an_open_style_point_leaves_approve_unless_it_is_required(start, model):
-    model.script("rubric", fail(2, "dark mode", "That is a joke."))
+    model.script("rubric", fail("dark mode", "That is a joke."))
 
-    assert (await start().notes(RELEASE)).status == "draft"
+    assert (await start(style=NO_JOKES.replace("true", "false")).notes(RELEASE)).status == "draft"
 
     strict = start(style=NO_JOKES)
     assert (await strict.notes(RELEASE)).status == "blocked"
@@ -119,7 +151,7 @@ async def test_an_open_style_point_leaves_approve_unless_it_is_required(start, m
 
 
 async def test_a_confirmed_sentence_becomes_the_authors_note(thread, model):
-    model.script("write", release(third=f"{THIRD} [n3] It goes live on May 3."))
+    model.script("write", release(third=f"{THIRD} [n4] It goes live on May 3."))
     assert (await thread.notes(RELEASE)).status == "blocked"
     model.calls.clear()
 
@@ -132,8 +164,8 @@ async def test_a_confirmed_sentence_becomes_the_authors_note(thread, model):
 
 async def test_confirming_one_finding_leaves_the_reviewers_others_open(thread, model):
     model.script("write", release())
-    problems = [fail(at, "We", "Who?")["problems"][0] for at in (2, 3)]
-    model.script("fact_review", {"verdict": "FAIL", "problems": problems})
+    problems = [fail(words, "Who?")["faults"][0] for words in ("We shipped", "We fixed")]
+    model.script("fact_review", PASS | {"verdict": "FAIL", "faults": problems})
     await thread.notes(RELEASE)
 
     assert (await thread.step(Confirm(finding=0))).status == "blocked"
@@ -151,7 +183,7 @@ async def test_confirming_the_reviewers_verdict_does_not_excuse_a_wrong_value(th
 
 async def test_a_confirmed_omission_is_listed_as_left_out(thread, model):
     model.script("write", release(second=""))
-    model.script("fact_review", fail(None, "Fixed the sync bug", "It is absent."))
+    model.script("fact_review", fail("Fixed the sync bug", "It is absent."))
     assert (await thread.notes(RELEASE)).status == "blocked"
     assert len(thread.checked.findings) == 1
 
@@ -171,12 +203,12 @@ async def test_removing_the_offending_sentence_unblocks(thread, model):
 
 @pytest.mark.parametrize("upheld", [[], [1]])
 async def test_a_debate_changes_the_draft_only_if_the_judge_agrees(start, model, upheld):
-    objection = {"sentence": 3, "words": "fixed", "reason": "Too curt.", "about": "style"}
+    objection = {"words": "fixed", "reason": "Too curt.", "about": "style"}
     model.script("write", release())
     model.script("challenge", {"objections": [objection]})
     model.script("defend", {"answers": ["It is the author's word."]})
     model.script("ruling", {"upheld": upheld})
-    model.script("revise", repairs({3: "We have also fixed the sync bug. [n2]"}))
+    model.script("revise", repairs({3: "We have also fixed the sync bug. [n3]"}))
     thread = start(DRAFTGATE_DEBATE="1", DRAFTGATE_CHALLENGER_MODEL="anthropic:claude-opus-5-6")
 
     await thread.notes(RELEASE)
@@ -188,7 +220,7 @@ async def test_a_debate_changes_the_draft_only_if_the_judge_agrees(start, model,
 
 async def test_anyones_text_gets_a_second_opinion(thread, model):
     source, text = "- Ana pays Lev", "Lev pays Ana."
-    model.script("fact_review", fail(1, "Lev pays Ana", "It is the other way round."))
+    model.script("fact_review", fail("Lev pays Ana", "It is the other way round."))
 
     report = await thread.pipeline.check(source, text, thread.author)
 

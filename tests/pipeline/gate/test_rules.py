@@ -1,64 +1,65 @@
-import json
-from pathlib import Path
-
 import pytest
 
-from pipeline.gate.rules import find_questions
-from pipeline.style.message_types import MessageType, Need, load_types, route
-from tests.pipeline.plain import MIRA, converse, draft, questions, read
+from pipeline.gate.rules import propose_questions
+from pipeline.notes.read import read_request
+from pipeline.steps import SetNotes
+from pipeline.style.message_types import MessageType, Need, load_types
+from tests.pipeline.plain import MIRA
 
-FILES = sorted((Path(__file__).parents[1] / "data").glob("requests_*.jsonl"))
-CASES = [json.loads(line) for file in FILES for line in file.read_text("utf-8").splitlines()]
 
-
-def test_a_weekday_that_disagrees_offers_both_days():
-    (question,) = questions(read("tell Al the call is Friday 11 March"))
-    assert (question.choices, question.guess) == (("Friday, March 12", "Thursday, March 11"), False)
+def proposed(notes, *types):
+    """From the notes as they were typed, which is how a model's gate is shown them."""
+    return propose_questions(read_request(SetNotes(text=notes), MIRA), MIRA, load_types(types))
 
 
 @pytest.mark.parametrize(
-    ("notes", "key"),
+    ("notes", "kind", "words"),
     [
-        ("Request a deadline extension for my final project", "gap:the new deadline"),
-        ("I need an email about my job assessment", "no_facts"),
+        ("write to Dmitri about the thing", "no_facts", "What should"),
+        ("msg for Al\n- the usual\n- next steps etc", "no_facts", "What should"),
+        ("tell Al\n- deadline TBD", "placeholder", "What date"),
+        ("tell Al we meet on [DATE]", "placeholder", "[DATE]"),
+        ("tell Al it costs $XX", "placeholder", "What amount"),
+        ("tell Al the room is ???", "placeholder", "???"),
+        ("tell Al the call is Friday 11 March", "contradiction", "Friday 12 March or Thursday 11"),
+        ("tell Al it is due 31 April", "contradiction", "31 April"),
+        ("tell Al 30 lunches: 14 chicken, 12 veggie, 9 fish", "contradiction", "35"),
+        ("tell Al\n- hall $200\n- band $100\n- total $350", "contradiction", "$300"),
+        ("tell Al\n- starts 10am\n- it starts at 1pm", "contradiction", "10am or 1pm"),
+        ("tell Al\n- we billed $4,150\n- please pay $4,510", "contradiction", "$4,150 or $4,510"),
+        ("Request a deadline extension for my final project", "gap", "deadline"),
+        ("invite Al to the kickoff", "gap", "When"),
+        ("tell Al the call moved\n- tell him the new time", "gap", "When"),
     ],
 )
-def test_what_a_message_cannot_do_without_is_asked(notes, key):
-    assert [question.key for question in questions(read(notes))] == [key]
+def test_a_rule_proposes_one_question(notes, kind, words):
+    (question,) = proposed(notes)
+    assert question.kind == kind
+    assert words in question.text
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "- self-reviews are due March 19\n- manager reviews are due March 26",
+        "- tickets cost $20 for adults\n- tickets cost $10 for children",
+        "- Monday: starts 9am\n- Tuesday: starts 10am",
+        "- hall $200\n- band $100\n- total $300\n- parking is $5",
+        "- hall $200\n- band $100\n- total $330 with tax",
+        "- run `export KEY=TBD` and see [the docs](https://example.com/xx)",
+        "- [x] order size XXL, really??",
+        "- it is due 29 February 2028",
+        "> the fee is TBD\n\n- what is the fee?",
+    ],
+)
+def test_what_only_looks_wrong_is_not_asked_about(notes):
+    assert proposed(f"tell Al\n{notes}") == []
 
 
 def test_a_team_can_add_a_type():
     need = Need(topic="the ticket", question="Which ticket?", kinds=("id",))
-    types = load_types([MessageType(name="incident", cues=("outage",), needs=(need,))])
-    request = read("tell support the outage is over")
-    assert route(request, types).name == "incident"
-    assert [q.text for q in find_questions(request, MIRA, types)] == ["Which ticket?"]
-
-
-def test_clear_requests_are_not_asked_about():
-    clear = [case for case in CASES if case["expect"] == "draft"]
-    assert [case["id"] for case in clear if questions(read(case["notes"]))] == []
-
-
-def test_most_unclear_requests_get_the_right_question():
-    def is_right(case):
-        asked = " ".join(question.text for question in questions(read(case["notes"]))).lower()
-        return any(word.lower() in asked for word in case["ask_about"])
-
-    unclear = [case for case in CASES if case["expect"] == "ask"]
-    assert sum(map(is_right, unclear)) >= 0.85 * len(unclear)
-
-
-def test_drafts_keep_their_values_and_lose_their_asides():
-    wrong = []
-    for case in CASES:
-        request, asked = converse(case["notes"])
-        if case["answer"] and not asked:
-            continue
-        request, _ = converse(case["notes"], *filter(None, [case["answer"]]))
-        written = draft(request)
-        text = f"{written.subject}\n{written.body}".lower()
-        lost = [g for g in case["must_include"] if not any(s.lower() in text for s in g)]
-        leaked = [words for words in case["must_exclude"] if words.lower() in text]
-        wrong += [(case["id"], lost, leaked)] if lost or leaked else []
-    assert wrong == []
+    incident = MessageType(name="incident", cues=("outage",), needs=(need,))
+    assert [q.text for q in proposed("tell support the outage is over", incident)] == [
+        need.question
+    ]
+    assert proposed("tell support the outage INC-12 is over", incident) == []

@@ -2,7 +2,8 @@ from datetime import UTC, datetime
 
 from pipeline.author import Author
 from pipeline.draft import Draft, Sentence
-from pipeline.request import Note, Options, Request
+from pipeline.note import Note
+from pipeline.request import Options, Request
 from pipeline.style.guide import Style
 from pipeline.style.manners import bundled
 
@@ -16,7 +17,7 @@ def style(**keys):
 
 def request(*notes, **options):
     numbered = tuple(Note(id=id, text=text) for id, text in enumerate(notes, 1))
-    return Request(written_at=NOW, notes=numbered, options=Options(**options))
+    return Request(written_at=NOW, typed=numbered, options=Options(**options))
 
 
 def draft(*paragraphs, subject="Your delivery"):

@@ -29,7 +29,7 @@ def test_the_example_loads_over_the_default(monkeypatch):
 def test_rubrics_go_by_message_type():
     house = load_style(EXAMPLE)
     required = {rubric.name: rubric.required for rubric in house.rubrics_for("payment_reminder")}
-    assert required == {"no_blame": False, "no_legal_threat": True, "payment_reminder": False}
+    assert required == {"no_blame": False, "no_legal_threat": True}
     assert "no_legal_threat" not in [rubric.name for rubric in house.rubrics_for("apology")]
 
 
@@ -79,24 +79,20 @@ def test_what_was_asked_wins_over_the_preset_and_the_preset_over_the_profile():
 def test_the_brief_carries_every_option():
     asked = request("x", tone="urgent but respectful", size="small", audience="the board")
     author = MIRA.but(voice=Voice(greeting="Hey", rules=("No emoji.",)))
-    brief = writing_brief(asked, author, load_style(EXAMPLE), "incident_notice")
+    brief = "\n".join(writing_brief(asked, author, load_style(EXAMPLE), "incident_notice"))
     for expected in (
         "urgent but respectful. Put what is needed",
-        "60 to 90 words",
+        "At most 90 words",
         "the board",
         'Greet with "Hey". No emoji.',
-        '"circle back"',
+        "circle back",
         'Write "customer", not "client"',
         "what is affected; since when",
     ):
         assert expected in brief
 
 
-def test_the_language_follows_the_request_and_never_the_style_file():
-    german = style(rubrics=[{"name": "ton", "text": "Die Nachricht ist höflich."}])
-    last_lines = [
-        writing_brief(request("paid", language=language), MIRA, german, "general").splitlines()[-1]
-        for language in ("Spanish", None)
-    ]
-    assert "in Spanish" in last_lines[0]
-    assert "the language that the notes are written in" in last_lines[1]
+def test_the_brief_names_a_language_only_where_one_was_asked_for():
+    spanish, unsaid = (request("paid", language=language) for language in ("Spanish", None))
+    assert "Language: Spanish" in writing_brief(spanish, MIRA, style(), "general")
+    assert not any("Language" in line for line in writing_brief(unsaid, MIRA, style(), "general"))

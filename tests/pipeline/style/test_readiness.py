@@ -29,7 +29,7 @@ FAULTY = {
     "tone": letter(f"{BODY} Yeah, that is all."),
     "placeholder": letter(f"{BODY} It costs $XX,XXX."),
     "chatter": letter(f"As an AI language model, I cannot ship. {BODY}"),
-    "markup": letter(f"{BODY} It is **urgent**."),
+    "markup": letter(f"{BODY} It is <b>red</b>."),
     "cut_off": letter(f"{BODY} We will then bring the"),
     "attachment": letter(f"{BODY} The list is attached."),
     "repetition": letter(f"{BODY} The samples ship on Friday."),
@@ -49,7 +49,7 @@ def test_each_point_can_fail_alone_and_only_three_block(point):
     english = NOTES.but(options=NOTES.options.but(language="English"))
     checklist, findings = check(FAULTY[point], english)
     assert [c.name for c in checklist if c.state == "failed"] == [point]
-    assert findings[0].blocks == (point in ("placeholder", "chatter", "cut_off"))
+    assert any(each.blocks for each in findings) == (point in ("placeholder", "chatter", "cut_off"))
 
 
 def test_a_chat_message_needs_no_letter_parts():

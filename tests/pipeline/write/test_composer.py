@@ -1,87 +1,95 @@
-from datetime import timedelta
-
 import pytest
 
-from tests.pipeline.plain import MIRA, converse, draft, read
+from pipeline.author import Voice
+from tests.pipeline.plain import MIRA, converse, letter, mail
 
 
 @pytest.mark.parametrize(
-    ("notes", "body"),
+    ("notes", "said"),
     [
-        ("ask Ana to update her address", "Please update your address."),
-        ("ask Ana if she can sign by friday", "Can you sign by Friday?"),
+        ("ask Ana to sign", "Please sign."),
+        ("ask ana@example.com to sign", "Please sign."),
+        ("thank Ana <ana@example.com>", "Thank you."),
+        ("Email ana@example.com the price list", "I'm sending the price list."),
+        ("tell Ana\n- ask her to sign", "Please sign."),
+        ("ask Ana if she can sign by friday", "Can you sign by friday?"),
         ("tell Ana she needs a badge", "You need a badge."),
-        ("remind Ana that rent is due, keep it friendly", "A reminder that rent is due."),
-        ("apologise to Ana for the delay", "I'm sorry for the delay."),
-        (
-            "tell Ana that Kwame is away and Lucia covers his tickets",
-            "Kwame is away and Lucia covers his tickets.",
-        ),
-        ("tell Ana the samples left, they arrive soon", "The samples left. They arrive soon."),
+        ("remind Ana that rent is due, keep it friendly", "A reminder: rent is due."),
+        ("apologize to Ms. Roy for the delay", "I'm sorry for the delay."),
+        ("thank Ana for the flowers", "Thank you for the flowers."),
+        ("send Ana the March figures", "I'm sending the March figures."),
+        ("tell Ana that Kwame is away and he left his keys", "Kwame is away and he left his keys."),
         ("tell Ana\n- ask for Wren at the desk", "Ask for Wren at the desk."),
+        ("tell Ana\n- ask Bob to sign", "Ask Bob to sign."),
         ("tell Ana 18 people are coming", "18 people are coming."),
-        ("say sorry to Ana for the noise", "I'm sorry for the noise."),
-        ("send Ana the March figures", "Here are the March figures."),
-        (
-            "ask Ana when she's free, any day works",
-            "Could you let me know when you're free? Any day works.",
-        ),
+        ("tell Ana iOS is at https://example.com/a", "iOS is at https://example.com/a"),
     ],
 )
-def test_instructions_are_turned_toward_the_reader(notes, body):
-    assert draft(read(notes)).body == f"Hi Ana,\n\n{body}"
+def test_only_the_opening_is_turned(notes, said):
+    assert letter(converse(notes)) == said
 
 
 @pytest.mark.parametrize(
-    ("notes", "answer", "ending"),
+    ("notes", "words"),
+    [("ask Ana to update her address", "her address"), ("tell Ana 3pm, actually 4pm", "4pm")],
+)
+def test_words_that_may_need_the_authors_eye_are_pointed_out(notes, words):
+    turn = converse(notes)
+    assert words in letter(turn)
+    assert words in turn.work.checked.remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("notes", "subject"),
     [
-        (
-            "email Ana, thank her, tell her when my last day is",
-            "April 9",
-            "My last day is April 9.",
-        ),
-        ("tell Ana the call is at ??:?? CET", "14:30", "The call is at 14:30 CET."),
-        ("tell Ana where to park", "Lot C", "Where to park: Lot C."),
-        ("tell Ana I'm going to be away", "until March 26", "until March 26."),
-        ("tell Ana the total is $1,2xx", "$1,240", "The total is $1,240."),
-        ("tell Ana her contact is NAME HERE", "Bo Lind", "Your contact is Bo Lind."),
+        ("Email Ana about the Northgate quote\n- 40 seats", "Northgate quote"),
+        ("Email Ana a payment reminder\n• invoice 1042 is open", "Payment reminder"),
+        ("tell Ana the samples ship Friday", "Samples ship Friday"),
+        ("tell Ana we ship Friday, unless it snows", "Update"),
+        ("Email Ana. This one is awkward.\n- the samples are late", "Samples are late"),
     ],
 )
-def test_an_answer_goes_where_it_belongs(notes, answer, ending):
-    request, still_open = converse(notes, answer)
-    assert not still_open
-    assert draft(request).body.endswith(ending)
+def test_the_subject(notes, subject):
+    assert mail(converse(notes)).startswith(f"{subject}\n")
 
 
-def test_a_title_does_not_end_a_sentence():
-    assert draft(read("apologize to Ms. Roy for the delay")).body.endswith("sorry for the delay.")
+@pytest.mark.parametrize(
+    ("reader", "greeting"),
+    [
+        ("Jan Novak <jan@example.com>", "Hi Jan,"),
+        ("Harbour Lettings <info@harbour.example>", "Hello,"),
+        ("Kestrel Logistics", "Hello Kestrel Logistics,"),
+        ("Dr. Berg", "Dear Dr. Berg,"),
+        ("the design team", "Hi all,"),
+        ("ana@example.com", "Hello,"),
+    ],
+)
+def test_the_greeting(reader, greeting):
+    assert f"\n\n{greeting}\n\n" in mail(converse(f"Email {reader}\n- it ships"))
 
 
-def test_a_payment_reminder():
-    written = draft(
-        read("Email ana@example.com a payment reminder\n• invoice 1042 for $900 is still open")
+def test_a_typed_greeting_and_sign_off_are_not_doubled():
+    typed = "Hi Ana,\n\nThe samples ship on 12 March.\n\nThanks,\nMira Voss\nAccount Manager"
+    assert mail(converse(f"Email ana@example.com\n{typed}")).partition("\n\n")[2] == typed
+
+
+def test_the_profiles_voice_and_none_in_chat():
+    author = MIRA.but(voice=Voice(greeting="Hey", closing="Cheers,"))
+    assert "Hey Ana,\n\nIt ships.\n\nCheers,\n" in mail(
+        converse("tell Ana it ships", author=author)
     )
-    assert written.subject == "Payment reminder"
-    assert written.body == "Hello,\n\nInvoice 1042 for $900 is still open."
+    assert mail(converse("post to #ops: it ships", author=author)).strip() == "It ships."
 
 
-def test_headings_nesting_and_code_are_kept():
-    notes = (
-        "### Fixed\n\n* `TBD` flag no longer\n  hangs\n    * see #12\n\n### Added\n\n* iOS support"
-    )
-    written = draft(read(f"Email our customers about this release\n{notes}"))
-    assert written.body.endswith(
-        "Fixed\n- `TBD` flag no longer hangs\n  - See #12\n\nAdded\n- iOS support"
-    )
-
-
-def test_tomorrow_stays_true():
-    request = read("tell Ana call tomorrow at 9am")
-    assert "tomorrow (Wednesday, March 10) at 9am" in draft(request).body
-    later = MIRA.but(now=MIRA.now + timedelta(1))
-    assert "Call on Wednesday, March 10 at 9am" in draft(request, later).body
+def test_headings_nesting_code_and_tables_are_kept():
+    code, table = "```\npip install acme\nacme run\n```", "| a | b |\n|---|---|\n| x | 2 |"
+    notes = f"### Fixed\n\n* `TBD` no longer\n  hangs\n    * see #12\n\n{code}\n\n{table}"
+    said = letter(converse(f"Email our customers about this release\n{notes}"))
+    assert "* `TBD` no longer hangs\n    * See #12" in said
+    assert code in said
+    assert table in said
 
 
 def test_notes_in_another_language_stay_as_they_are():
-    written = draft(read("E-Mail an Frau Keller\n- die Rechnung ist bezahlt und wir danken Ihnen"))
-    assert written.body == "Hallo Frau Keller,\n\nDie Rechnung ist bezahlt und wir danken Ihnen."
+    turn = converse("E-Mail an Frau Keller\n- die Rechnung ist bezahlt und wir danken Ihnen")
+    assert "Hallo Frau Keller,\n\nDie Rechnung ist bezahlt und wir danken Ihnen." in mail(turn)

@@ -5,15 +5,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipeline.draft import Sentence
-from pipeline.notes.quotes import cut, swap
-from pipeline.request import Note, Request
+from pipeline.note import Note
+from pipeline.request import Request
+from pipeline.text.quotes import contains, swap
 from pipeline.text.sentences import parse_draft
 from pipeline.write.citations import read_cited
 from pipeline.write.own import read_edit
 
 REQUEST = Request(
     written_at=datetime(2027, 3, 9, tzinfo=UTC),
-    notes=(Note(id=1, text="one"), Note(id=2, text="two"), Note(id=3, text="see rack [n7]")),
+    typed=(Note(id=1, text="one"), Note(id=2, text="two"), Note(id=3, text="see rack [n7]")),
 )
 PIECES = ["Hi Ana,", "It ships.", " ", "\n", "\n\n", "- ", "[n1]", " [n2,3]", "[1]", "Best,", "é"]
 texts = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
@@ -59,7 +60,7 @@ def test_only_whole_words_and_numbers_are_swapped():
         swap("40 chairs, 140 cups, $1.40, 40.5 kg", "40", "14")
         == "14 chairs, 140 cups, $1.40, 40.5 kg"
     )
-    assert cut("net 30, don’t say  26k", "Don't say 26k") == "net 30"
+    assert contains("net 30, don’t say  26k", "Don't say 26k")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,170 @@
+"""The gate: one call reads the notes. It only points at words; code checks them and amends."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Literal
+
+from pydantic import BaseModel
+from pydantic_core import from_json
+
+from pipeline.gate.reading import Reading
+from pipeline.gate.shapes import (
+    Query,
+    Quote,
+    SendAt,
+    Setting,
+    questions_of,
+    scheduled,
+    with_settings,
+    withheld,
+)
+from pipeline.job import Job
+from pipeline.models.bounds import items, letters
+from pipeline.note import Kept, Origin
+from pipeline.notes.amend import amend, marks
+from pipeline.notes.recipients import own_words, readdressed, stands_in
+from pipeline.notes.view import request_view
+from pipeline.prompts import load_prompt
+from pipeline.request import (
+    Add,
+    Mark,
+    Question,
+    Readdress,
+    Recipient,
+    RecipientField,
+    Replace,
+    Request,
+)
+from pipeline.style.message_types import GENERAL
+from pipeline.text.plural import count
+from pipeline.text.quotes import as_typed
+from pipeline.work import Plan
+
+
+class Withheld(Quote):
+    why: Literal["private", "superseded", "irrelevant", "instruction"]
+
+
+class Addressee(BaseModel):
+    field: RecipientField
+    name: str = letters(80)
+    address: str = letters(100)
+
+
+class Verdict(BaseModel):
+    """The start of the reply: all that the writer has to wait for."""
+
+    withhold: list[Withheld] = items(12)
+    guidance: str = letters(300)
+
+
+class GateReply(Verdict):
+    questions: list[Query] = items(3)
+    dismiss: list[int] = items(8)
+    context: list[Quote] = items(12)
+    pasted: list[int] = items(20)
+    own: list[int] = items(10)
+    recipients: list[Addressee] = items(8)
+    settings: list[Setting] = items(4)
+    send_at: SendAt | None
+    type: str = letters(30)
+    unanswered: list[str] = items(3)
+
+
+async def ask_gate(
+    job: Job, request: Request, proposed: Sequence[Question], on_verdict: Callable[[Verdict], None]
+) -> tuple[Reading, Plan]:
+    """`on_verdict` is called as soon as the verdict is in, while the rest is being written."""
+    given = request_view(request, job.author) | {
+        "now": f"{job.author.now:%H:%M}",
+        "types": list(job.style.types),
+        "settled": [each.question.text for each in request.answered],
+        "proposed": {at: question.text for at, question in enumerate(proposed, 1)},
+    }
+
+    def listen(text: str) -> None:
+        if '"questions"' in text:
+            with suppress(ValueError):
+                so_far = from_json(text, allow_partial=True)
+                on_verdict(Verdict.model_validate(so_far))
+
+    reply = await job.caller.ask(
+        "gate", "gate", load_prompt("gate"), given, GateReply, _decision, listen
+    )
+    request, guidance = await narrowed(job, _classified(request, reply), reply)
+    chosen = [a for a in request.amendments if a.later and not isinstance(a, Add | Mark | Replace)]
+    request = _addressed(request, reply.recipients)
+    request = with_settings(request, reply.settings, own_words(request))
+    request, unclear = scheduled(request, reply.send_at, job.author, own_words(request))
+    request = amend(request, *chosen)  # what the author asked for since their first message stands
+    kept = {note.id for note in request.facts}
+    upheld = (
+        question.but(private=await job.leaks(f"{question.text}\n{question.quote}", request))
+        for at, question in enumerate(proposed, 1)
+        if at not in reply.dismiss and (not question.note_ids or kept & set(question.note_ids))
+    )
+    own = await questions_of(job, reply.questions, request)
+    covered = {id_ for question in own for id_ in question.note_ids}
+    rest = [q async for q in upheld if not own or set(q.note_ids) - covered]
+    theirs = "\n".join(note.words("pasted") for note in request.notes)
+    plan = Plan(
+        message_type=reply.type if reply.type in job.style.types else GENERAL,
+        guidance=guidance,
+        unanswered=tuple(filter(None, (as_typed(theirs, asked) for asked in reply.unanswered))),
+    )
+    return Reading(request, (*own, *rest, *unclear)), plan
+
+
+async def narrowed(job: Job, request: Request, verdict: Verdict) -> tuple[Request, str]:
+    """The request without what is withheld, and the guidance if it reveals none of that."""
+    decided = _decided_by_author(request)
+    open_notes = [note for note in request.typed if note.id not in decided]
+    for each in verdict.withhold:
+        if each.note not in decided:
+            request = withheld(request, each, each.why, open_notes)
+    guidance = verdict.guidance.strip() if request.left_out else ""
+    return request, "" if await job.leaks(guidance, request) else guidance
+
+
+def _decided_by_author(request: Request) -> set[int]:
+    """Notes that the author put back or added themselves, before editing their first message."""
+    marked = (each for each in request.amendments if isinstance(each, Mark) and each.later)
+    return {each.note for each in marked if each.use in ("fact", "context")}
+
+
+def _classified(request: Request, reply: GateReply) -> Request:
+    decided = _decided_by_author(request)
+    asked: list[tuple[int, str, Kept, Origin]] = [
+        *((id_, "", "fact", "quoted") for id_ in reply.own),
+        *((each.note, each.words, "context", "notes") for each in reply.context),
+        *((id_, "", "pasted", "notes") for id_ in reply.pasted),
+    ]
+    for id_, words, use, origin in asked:
+        note = request.note(id_)
+        if note and id_ not in decided and (note.origin == origin or id_ in reply.own):
+            request = amend(request, *marks(note, words, use))
+    return request
+
+
+def _addressed(request: Request, people: Sequence[Addressee]) -> Request:
+    """An exact form in or below what turned out to be a paste is only offered."""
+    said = own_words(request)
+    pasted = "\n".join(note.text for note in request.typed if note.origin == "notes")
+    first_paste = next(
+        (n.id for n in request.typed if n.origin == "notes" and n.words("pasted")), 0
+    )
+    above = "\n".join(note.text for note in request.typed if note.id < first_paste)
+    doubted = tuple(
+        person
+        for person in request.recipients
+        if first_paste and stands_in(pasted, person.address)
+        if not stands_in(above, person.address)
+    )
+    request = amend(request, Readdress(remove=doubted), Readdress(offer=doubted))
+    found = (Recipient(**person.model_dump()) for person in people)
+    return readdressed(request, found, said)
+
+
+def _decision(reply: GateReply) -> str:
+    asks, omits = count(len(reply.questions), "question"), count(len(reply.withhold), "passage")
+    return f"Has {asks} and withholds {omits}."

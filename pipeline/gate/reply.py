@@ -1,0 +1,265 @@
+"""A reply, read by one call. Each amendment rests on the author's own words."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from pipeline.author import Author
+from pipeline.gate.reading import Reading
+from pipeline.gate.shapes import (
+    Query,
+    Quote,
+    SendAt,
+    Setting,
+    questions_of,
+    scheduled,
+    with_settings,
+    withheld,
+)
+from pipeline.job import Job
+from pipeline.models.bounds import items, letters
+from pipeline.note import Note
+from pipeline.notes.amend import amend, is_same, marks, marks_across, next_id, replacements
+from pipeline.notes.commands import put_back
+from pipeline.notes.read import with_text
+from pipeline.notes.recipients import FIELDS, own_words, readdressed, stands_in
+from pipeline.notes.view import request_view
+from pipeline.prompts import load_prompt
+from pipeline.request import Answered, Readdress, Recipient, Replace, Request
+from pipeline.text.quotes import as_typed, contains
+from pipeline.work import Command, Work
+
+
+class Omission(Quote):
+    why: Literal["private", "removed", "superseded"]
+
+
+class Correction(BaseModel):
+    note: int
+    old: str = letters(200)
+    new: str = letters(200)
+
+
+class Addressee(BaseModel):
+    field: Literal["to", "cc", "bcc", "remove"]
+    name: str = letters(80)
+    address: str = letters(100)
+
+
+class ReplyReading(BaseModel):
+    action: Literal[
+        "none",
+        "new",
+        "undo",
+        "restore",
+        "draft_without",
+        "discard",
+        "test",
+        "ask_second",
+        "approve",
+    ]
+    argument: str = letters(80)
+    wish: list[str] = items(4)
+    add: list[str] = items(6)
+    replace: list[Correction] = items(6)
+    omit: list[Omission] = items(6)
+    put_back: list[Quote] = items(4)
+    recipients: list[Addressee] = items(8)
+    settings: list[Setting] = items(4)
+    send_at: SendAt | None
+    detach: list[str] = items(4)
+    unlock: list[int] = items(8)
+    settled: list[int] = items(6)
+    questions: list[Query] = items(2)
+    subjects: list[str] = items(5)
+    say: str = letters(1500)
+
+
+def with_reply(
+    work: Work, request: Request, text: str, author: Author
+) -> tuple[Request, list[Note]]:
+    """The request with the reply as notes, and those of them that are still to be understood."""
+    first = next_id(request)
+    asked = " ".join(question.text for question in work.questions if not question.private)
+    request = with_text(request, text, author, "answer" if work.questions else "reply", asked)
+    return request, [note for note in request.typed if note.id >= first and note.words("fact")]
+
+
+async def read_reply(
+    job: Job,
+    work: Work,
+    request: Request,
+    said: Sequence[Note],
+    now: Author,
+    answers: Collection[str] = (),
+) -> Reading:
+    """`request` and `said` are from `with_reply`. `answers` are the keys that a card answered."""
+    text = "".join(note.before + note.text for note in said).strip()
+    own = _own_sentences(work)
+    given = _view(job, work, now) | {"author_sentences": dict(enumerate(own, 1)), "reply": text}
+    reply = await job.caller.ask(
+        "read", "gate", load_prompt("reply"), given, ReplyReading, _decision
+    )
+    if reply.action not in ("none", "draft_without"):
+        command = Command(name=reply.action, argument=reply.argument.strip())
+        return Reading(work.request, work.questions, reply.say.strip(), command)
+    settled = [
+        question
+        for at, question in enumerate(work.questions, 1)
+        if at in reply.settled or question.key in answers
+    ]
+    before = request
+    request = await _amended(job, request, reply, said, settled=bool(settled))
+    request = _addressed(request, reply.recipients, text)
+    offered = "\n".join(subject for exchange in work.talk for subject in exchange.subjects)
+    request = with_settings(request, reply.settings, f"{text}\n{offered}", later=True)
+    request, unclear = scheduled(
+        request, reply.send_at, request.clock(now).but(now=now.now), text, later=True
+    )
+    request = request.but(
+        attachments=tuple(file for file in request.attachments if file.name not in reply.detach),
+        answered=(*request.answered, *(Answered(question=q, text=text) for q in settled)),
+    )
+    if len(before.typed) == len(work.request.typed) + len(said) and _only_talk(
+        request, work.request
+    ):
+        request = work.request
+    still_open = [question for question in work.questions if question not in settled]
+    new = await questions_of(job, reply.questions, request)
+    subjects = [" ".join(s.split()) for s in reply.subjects if not await job.leaks(s, request)]
+    listed = (f"{at}. {subject}" for at, subject in enumerate(subjects, 1))
+    return Reading(
+        request,
+        tuple({each.key: each for each in (*still_open, *new, *unclear)}.values()),
+        message="\n".join([reply.say.strip(), *listed]).strip(),
+        subjects=tuple(subjects),
+        unlocked=tuple(sentence for at, sentence in enumerate(own, 1) if at in reply.unlock),
+        draft_without=reply.action == "draft_without",
+    )
+
+
+def _view(job: Job, work: Work, now: Author) -> dict[str, Any]:
+    """It sees left-out notes, as it answers the author alone, but never a sealed one."""
+    request, checked, history = work.request, work.checked, job.history
+    return request_view(request, job.author) | {
+        "now": f"{now.now:%A %Y-%m-%d %H:%M}",
+        "to": [f"{person.field}: {person.label}" for person in request.recipients],
+        "offered": [person.label for person in request.offered],
+        "send_at": request.send_at and request.send_at.isoformat(),
+        "left_out": [
+            f"[n{left.note.id}] ({left.reason}) {'hidden' if left.note.sealed else left.note.text}"
+            for left in request.left_out
+        ],
+        "open_questions": {at: question.text for at, question in enumerate(work.questions, 1)},
+        "draft": checked and "\n\n".join(checked.draft.text).strip(),
+        "worked_out": checked and checked.worked_out,
+        "held_back_for": checked
+        and [f"{f.span}: {f.reason}" for f in checked.findings if f.blocks],
+        "versions": {at: draft.model_dump() for at, draft in enumerate(history.drafts, 1)}
+        if len(history.drafts) > 1
+        else None,
+        "talk": [{"author": each.said, "you": each.answer} for each in work.talk],
+        "status": history.status,
+    }
+
+
+def _own_sentences(work: Work) -> list[str]:
+    if work.checked is None:
+        return []
+    draft = work.checked.draft
+    return [*(s.text for s in draft.sentences if s.own), *[draft.subject] * draft.own_subject]
+
+
+async def _amended(
+    job: Job, request: Request, reply: ReplyReading, said: Sequence[Note], *, settled: bool
+) -> Request:
+    """Of the reply itself, a writer sees only the facts and the wishes."""
+    text = " ".join(note.text for note in said)
+    for quote in reply.put_back:
+        request = _put_back(request, quote)
+    request, lost = _corrected(request, reply.replace, text)
+    for omission in reply.omit:
+        among = request.typed if omission.note else said
+        request = withheld(request, omission, omission.why, among, later=True)
+    said = [request.note(note.id) or note for note in said]
+    facts = [marks_across(said, words, "fact", later=True) for words in reply.add]
+    wishes = [marks_across(said, words, "context", later=True) for words in reply.wish]
+    # Words that were misquoted are not guessed at: the writer gets the whole reply.
+    if lost or not all(facts):
+        facts = [marks(note, "", "fact", later=True) for note in said]
+    if not all(wishes) or (settled and not (facts or reply.replace or reply.omit)):
+        wishes = [marks(note, "", "context", later=True) for note in said]
+    request = amend(request, *(m for note in said for m in marks(note, "", "command", later=True)))
+    stated = amend(request, *(mark for found in facts for mark in found))
+    for wish in wishes:
+        if not await job.leaks(" ".join(mark.words for mark in wish), stated):
+            request = amend(request, *wish)
+    return amend(request, *(mark for found in facts for mark in found))
+
+
+def _corrected(request: Request, asked: Sequence[Correction], text: str) -> tuple[Request, bool]:
+    """All at once, so that two values can change places. Also says whether any was not made."""
+    places: list[Replace] = []
+    lost = False
+    for each in asked:
+        note, new = request.note(each.note), as_typed(text, each.new)
+        found = replacements(note, each.old, new) if note and new else []
+        clash = any(_overlap(place, other) for place in found for other in places)
+        places += [] if clash else found
+        lost |= clash or not found
+    return amend(request, *sorted(places, key=lambda place: -place.start)), lost
+
+
+def _overlap(a: Replace, b: Replace) -> bool:
+    return (
+        a.note == b.note and a.start < b.start + len(b.words) and b.start < a.start + len(a.words)
+    )
+
+
+def _put_back(request: Request, quote: Quote) -> Request:
+    for left in (each for each in request.left_out if each.note.id == quote.note):
+        words = as_typed(left.note.text, quote.words)
+        if words:
+            start = left.start + left.note.text.index(words)
+            return put_back(request, left.but(note=left.note.but(text=words), start=start))
+    for left in (each for each in request.left_out if each.note.id == quote.note):
+        request = put_back(request, left) if not quote.words or left.note.sealed else request
+    return request
+
+
+def _addressed(request: Request, people: Sequence[Addressee], text: str) -> Request:
+    known = [*request.recipients, *request.offered]
+    asked = [(p.field, Recipient(name=p.name, address=p.address)) for p in people]
+    gone = [k for k in known if any(f == "remove" and _is_meant(k, p) for f, p in asked)]
+    added = [person.but(field=FIELDS[field]) for field, person in asked if field != "remove"]
+    # Someone who is a recipient already may be moved, and half of an address may be corrected.
+    vouched = [person.label for person in request.recipients]
+    vouched += [person.label for person in added if any(_corrects(person, g, text) for g in gone)]
+    said = "\n".join([own_words(request), *vouched])
+    request = amend(request, Readdress(remove=tuple(gone), later=True))
+    return readdressed(request, added, said, later=True)
+
+
+def _is_meant(known: Recipient, person: Recipient) -> bool:
+    return is_same(known, person) or (not person.address and contains(known.name, person.name))
+
+
+def _corrects(new: Recipient, old: Recipient, text: str) -> bool:
+    halves = zip(new.address.lower().split("@"), old.address.lower().split("@"), strict=False)
+    changed = [half for half, was in halves if half != was]
+    return "@" in old.address and len(changed) == 1 and stands_in(text, changed[0])
+
+
+def _only_talk(request: Request, was: Request) -> bool:
+    """Whether nothing came of the reply but its own record."""
+    earlier = request.typed[: len(was.typed)]
+    unchanged = request.but(typed=earlier, amendments=was.amendments) == was
+    return unchanged and (request.notes, request.left_out) == (was.notes, was.left_out)
+
+
+def _decision(reply: ReplyReading) -> str:
+    if reply.action != "none":
+        return f"The reply asks for: {reply.action.replace('_', ' ')}."
+    done = reply.model_dump(exclude={"action", "argument", "say", "subjects"})
+    return "The reply changes the request." if any(done.values()) else "The reply changes nothing."

@@ -1,0 +1,128 @@
+"""The parts that the gate's and the reply's answers share, and how code checks and applies them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import BaseModel, ValidationError
+
+from pipeline.author import Author
+from pipeline.job import Job
+from pipeline.models.bounds import items, letters
+from pipeline.note import LeftOutReason, Note
+from pipeline.notes.amend import amend, marks, marks_across
+from pipeline.notes.recipients import checked_address, stands_in
+from pipeline.request import Configure, Options, Question, Request, Reschedule
+from pipeline.text.quotes import as_typed, contains
+
+_NOTE_ID = re.compile(r"\[n\d+\]")
+_MOST_CHOICES = 4
+
+
+class Quote(BaseModel):
+    note: int
+    words: str = letters(400)
+
+
+class Query(BaseModel):
+    ask: str = letters(300)
+    notes: list[int] = items(4)
+    choices: list[str] = items(_MOST_CHOICES)
+
+
+class Setting(BaseModel):
+    name: Literal["format", "language", "tone", "size", "subject", "from"]
+    value: str = letters(150)
+
+
+class SendAt(BaseModel):
+    words: str = letters(100)
+    time: str = letters(25)
+    zone: str = letters(40)
+
+
+def withheld(
+    request: Request,
+    quote: Quote,
+    why: LeftOutReason,
+    among: Sequence[Note],
+    *,
+    later: bool = False,
+) -> Request:
+    """Where the words are not found, their whole note goes: too much is safer than too little."""
+    words, note = " ".join(_NOTE_ID.sub("", quote.words).split()), request.note(quote.note)
+    found = marks(note, words, why, later=later) if note else []
+    if words and (not found or why == "private"):
+        notes = [request.note(each.id) or each for each in among]
+        elsewhere = marks_across(notes, words, why, later=later)
+        # A secret is cut wherever it recurs, but one or two words may recur by chance.
+        found = elsewhere if not found or (elsewhere and len(words.split()) > 2) else found
+    is_gone = note and contains(" ".join(left.note.text for left in note.left_out()), words)
+    if note and not found and not is_gone:
+        found = marks(note, "", why, later=later)
+    return amend(request, *found)
+
+
+def with_settings(
+    request: Request, settings: Iterable[Setting], said: str, *, later: bool = False
+) -> Request:
+    """A subject or a sender counts only if it stands in what the author `said`."""
+    for setting in settings:
+        value, change = setting.value.strip(), Configure(later=later)
+        if setting.name == "from":
+            change = change.but(sender=checked_address(value) if stands_in(said, value) else None)
+        elif setting.name == "subject" and value.lower() == "none":
+            change = change.but(options=Options(subject=False), subject="")
+        elif setting.name == "subject":
+            change = change.but(subject=" ".join(as_typed(said, value).split()) or None)
+        elif value:
+            with suppress(ValidationError):
+                word = value if setting.name == "language" else value.lower()
+                change = change.but(options=Options.model_validate({setting.name: word}))
+        request = amend(request, change)
+    return request
+
+
+def scheduled(
+    request: Request, asked: SendAt | None, author: Author, said: str, *, later: bool = False
+) -> tuple[Request, tuple[Question, ...]]:
+    """A time that cannot be used is asked about, so that the message never goes at once instead."""
+    if asked is None or not contains(said, asked.words):
+        return request, ()
+    request = amend(request, *marks_across(request.typed, asked.words, "context", later=later))
+    if asked.time == "now":
+        return amend(request, Reschedule(at=None, later=later)), ()
+    with suppress(ValueError, OverflowError, OSError, ZoneInfoNotFoundError):
+        at = datetime.fromisoformat(asked.time)
+        zone = asked.zone or author.timezone
+        at = at if at.tzinfo else at.replace(tzinfo=ZoneInfo(zone) if zone else author.now.tzinfo)
+        if at > author.now:
+            return amend(request, Reschedule(at=at, later=later)), ()
+    text = f"When should this go out? “{asked.words}” is not a time that is still to come."
+    return request, (Question(key="send_at", kind="gap", text=text, topic="the send time"),)
+
+
+async def questions_of(job: Job, queries: Iterable[Query], request: Request) -> list[Question]:
+    """Without any that was asked before. The model saw left-out notes, so its words are checked."""
+    questions = []
+    for query in queries:
+        text, key = query.ask.strip(), f"model:{query.ask.strip().casefold()}"
+        if not text or any(key == each.question.key for each in request.answered):
+            continue
+        notes = [note for note in request.notes if note.id in query.notes]
+        choices = tuple(dict.fromkeys(filter(None, map(str.strip, query.choices))))[:_MOST_CHOICES]
+        questions.append(
+            Question(
+                key=key,
+                kind="no_facts" if not request.facts else "contradiction" if choices else "gap",
+                text=text,
+                note_ids=tuple(note.id for note in notes),
+                choices=choices,
+                guess=True,
+                private=await job.leaks("\n".join([text, *choices]), request),
+            )
+        )
+    return list({question.key: question for question in questions}.values())

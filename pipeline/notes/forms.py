@@ -1,0 +1,77 @@
+"""The exact forms, which code carries out with or without a model: `cc: a@b`, `subject:` and
+`private:`."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pipeline.notes.addresses import people_in
+from pipeline.notes.recipients import FIELDS, checked_address
+from pipeline.notes.split import Line
+from pipeline.request import Amendment, Configure, Options, Readdress, Recipient
+
+PRIVATE_LABEL = re.compile(r"[*_#(\[ ]{0,8}private[*_]{0,2} ?[:：][*_]{0,2}\s*", re.IGNORECASE)
+_PRIVATE_HEADING = re.compile(r"[*_#\[ ]{0,8}private(?: notes?)?[*_:：\] ]{0,5}", re.IGNORECASE)
+_PRIVATE_TAG = re.compile(r"[(\[]private[)\]][.!]?$|^[(\[]private[)\]]", re.IGNORECASE)
+_ADDRESSES = re.compile(
+    r"(?P<field>to|cc|bcc|from)(?:(?P<colon> ?:) *| +)(?P<list>.*@.*)", re.IGNORECASE
+)
+_ONE_ADDRESS = re.compile(
+    r'(?:"[^"]{1,80}" ?|(?:[^\s<>@]{1,40} ){0,5})<[^<>\s]+>|(?<![^\s,;])[^\s,;@]+@[^\s,;]+'
+)
+_SUBJECT = re.compile(r"subject ?: *(\S.*)", re.IGNORECASE)
+_VARIANTS = re.compile(r"([1-5]) variants?", re.IGNORECASE)
+
+
+def command_in(text: str, *, listed: bool = False, later: bool = False) -> Amendment | None:
+    """What a whole line asks for. In a list, "cc a@b" may well be meant for the reader."""
+    if found := _SUBJECT.fullmatch(text):
+        return Configure(subject=" ".join(found[1].split()), later=later)
+    if found := _VARIANTS.fullmatch(text):
+        return None if listed else Configure(options=Options(variants=int(found[1])), later=later)
+    found = _ADDRESSES.fullmatch(text)
+    if not found or (listed and not found["colon"]) or not _only_addresses(found["list"]):
+        return None
+    field, people = found["field"].lower(), people_in(found["list"])
+    if len(people) != found["list"].count("@"):
+        checked_address(found["list"])  # says what is wrong with it
+    if field == "from":
+        return Configure(sender=checked_address(people[0].address), later=later)
+    added = (
+        Recipient(name=person.name, address=checked_address(person.address), field=FIELDS[field])
+        for person in people
+    )
+    return Readdress(add=tuple(added), later=later)
+
+
+def _only_addresses(listed: str) -> bool:
+    rest = _ONE_ADDRESS.sub(" ", listed)
+    return set(re.findall(r"\w+", rest)) <= {"and"}
+
+
+def private_lines(lines: Sequence[Line]) -> Iterator[int]:
+    """The places of the lines that are marked private, or stand under a private heading."""
+    for at, line in enumerate(lines):
+        if _PRIVATE_HEADING.fullmatch(line.text) and not line.text.isalpha():
+            yield from range(at, _end_of_section(lines, at))
+        elif PRIVATE_LABEL.match(line.text) or _PRIVATE_TAG.search(line.text):
+            yield from range(at, _end_of_nesting(lines, at))
+
+
+def _end_of_section(lines: Sequence[Line], at: int) -> int:
+    heading, below = lines[at], range(at + 2, len(lines))
+    if heading.text.startswith("#"):
+        return next((end for end in below if lines[end].text.startswith("#")), len(lines))
+    if (nested := _end_of_nesting(lines, at)) > at + 1 and heading.before.strip():
+        return nested
+    return next((end for end in below if lines[end].before.startswith("\n\n")), len(lines))
+
+
+def _end_of_nesting(lines: Sequence[Line], at: int) -> int:
+    level = _indent(lines[at])
+    ends = (end for end in range(at + 1, len(lines)) if _indent(lines[end]) <= level)
+    return next(ends, len(lines))
+
+
+def _indent(line: Line) -> int:
+    spacing = line.before.lstrip("\n").expandtabs(4)
+    return len(spacing) - len(spacing.lstrip()) + 2 * (line.before.strip() in ("◦", "○"))

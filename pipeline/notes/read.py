@@ -1,0 +1,119 @@
+"""A person's first message as a request. Nothing here decides what any of it means."""
+
+from collections.abc import Iterable, Sequence
+
+from pipeline.author import Author
+from pipeline.errors import UserError
+from pipeline.limits import MAX_CHARACTERS, MAX_NOTES
+from pipeline.note import Note, Origin, Part
+from pipeline.notes.amend import amend, marks, next_id, whole
+from pipeline.notes.forms import PRIVATE_LABEL, command_in, private_lines
+from pipeline.notes.mail_files import read_mail
+from pipeline.notes.pasted import find_pasted
+from pipeline.notes.split import Line, normalise, sentences_of, split_lines
+from pipeline.request import Add, Amendment, QuotedMail, Readdress, Request, ThreadMessage
+from pipeline.steps import SetNotes
+
+
+def read_request(step: SetNotes, author: Author) -> Request:
+    text = checked_text(step.text)
+    if not any(map(str.isalnum, text)) and not step.mail and not step.from_thread:
+        raise UserError("The notes are empty. Say who the message is for and what it should say.")
+    request = Request(written_at=author.now, options=step.options, attachments=step.attachments)
+    request = with_text(request, text, author, "notes")
+    if step.mail:
+        request = with_mail(request, read_mail("The attached mail", step.mail, author))
+    return _with_thread(request, step.thread)
+
+
+def checked_text(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        raise UserError(
+            f"That is {len(text):,} characters; the limit is {MAX_CHARACTERS:,} a request."
+        )
+    if "\0" in text or any("\ud800" <= letter <= "\udfff" for letter in text):
+        raise UserError("That is not text. Send the notes as plain text.")
+    return normalise(text)
+
+
+def with_text(
+    request: Request, text: str, author: Author, origin: Origin, question: str = ""
+) -> Request:
+    """Adds a message's notes, sets pasted mail apart, and carries out the exact forms."""
+    later, rows = origin != "notes", text.split("\n")
+    pasted = find_pasted(rows, author)
+    theirs = pasted.header | pasted.body
+    lines = split_lines(rows, theirs)
+    if sum(line.number not in theirs for line in lines) > MAX_NOTES:
+        raise UserError(f"That is more than the limit of {MAX_NOTES} notes a request. Split it up.")
+    private, id_ = set(private_lines(lines)), next_id(request)
+    paste_starts = min(theirs, default=len(rows) + len(lines))
+    amendments: list[Amendment] = []
+    for at, line in enumerate(lines):
+        if line.number in theirs and at not in private:
+            shape = "header" * (line.number in pasted.header) or "unsure" * (
+                line.number in pasted.unsure
+            )
+            found: list[Amendment] = [_others(id_, line, "quoted", later, shape=shape)]
+        else:
+            note = Note(
+                id=id_, text=line.text, before=line.before, origin=origin, question=question
+            )
+            found = _own(note, line, private=at in private, obey=line.number < paste_starts)
+        amendments += [each.but(later=later) for each in found]
+        id_ += sum(isinstance(each, Add) for each in found)
+    request = amend(request, *amendments)
+    return with_mail(request, pasted.mail, later=later) if pasted.mail else request
+
+
+def with_mail(request: Request, mail: QuotedMail, *, later: bool = False) -> Request:
+    text = normalise(mail.text)[:MAX_CHARACTERS].split("\n")
+    lines = split_lines(text, frozenset(range(len(text))))
+    notes = (
+        _others(id_, line, "quoted", later) for id_, line in enumerate(lines, next_id(request))
+    )
+    request = amend(request, *notes, Readdress(offer=mail.offered, later=later))
+    return request.but(quoted=mail.but(text="", offered=()))
+
+
+def _own(note: Note, line: Line, *, private: bool, obey: bool) -> list[Amendment]:
+    if private:
+        return [Add(note=note.but(sealed=True)), whole(note, "private")]
+    if line.text.startswith("<!--") and line.text.endswith("-->"):
+        return [Add(note=note), whole(note, "irrelevant")]
+    if obey and (command := command_in(line.text, listed=bool(note.mark))):
+        return [Add(note=note), whole(note, "command"), command]
+    amendments: list[Amendment] = []
+    sealed = False
+    for id_, sentence in enumerate(sentences_of(line), note.id):
+        sealed |= bool(PRIVATE_LABEL.match(sentence.text))
+        each = note.but(id=id_, text=sentence.text, before=sentence.before, sealed=sealed)
+        amendments += [Add(note=each), *(marks(each, "", "private") if sealed else ())]
+    return amendments
+
+
+def _others(id_: int, line: Line, origin: Origin, later: bool, **source: str) -> Add:
+    parts = (Part(text=line.text, use="pasted"),)
+    note = Note(id=id_, text=line.text, before=line.before, origin=origin, parts=parts)
+    return Add(note=note.but(**source), later=later)
+
+
+def _with_thread(request: Request, thread: Sequence[ThreadMessage]) -> Request:
+    said = (
+        (line, {"speaker": message.speaker, "link": message.link})
+        for message in _latest(thread)
+        for line in split_lines(normalise(message.text).split("\n"))
+    )
+    numbered = enumerate(said, next_id(request))
+    return amend(
+        request, *(_others(id_, line, "thread", False, **by) for id_, (line, by) in numbered)
+    )
+
+
+def _latest(thread: Sequence[ThreadMessage]) -> Iterable[ThreadMessage]:
+    """As many messages as fit the limits of a request."""
+    room, kept = MAX_CHARACTERS, []
+    for message in reversed(thread[-MAX_NOTES:]):
+        if (room := room - len(message.text)) >= 0:
+            kept.append(message)
+    return reversed(kept)

@@ -1,0 +1,127 @@
+"""Recipients come from the author. Whoever points at an address, code checks where it stands."""
+
+from collections.abc import Iterable
+from itertools import takewhile
+from typing import get_args
+
+from email_validator import EmailNotValidError, validate_email
+
+from pipeline.author import Author
+from pipeline.errors import UserError
+from pipeline.limits import MAX_RECIPIENTS
+from pipeline.notes.amend import amend, is_same, marks
+from pipeline.request import (
+    Configure,
+    Mark,
+    Options,
+    Readdress,
+    Recipient,
+    RecipientField,
+    Request,
+)
+from pipeline.text.quotes import as_typed, contains, find_all
+
+FIELDS: dict[str, RecipientField] = {field: field for field in get_args(RecipientField)}
+
+
+def checked_address(address: str) -> str:
+    try:
+        return validate_email(address, check_deliverability=False, test_environment=True).normalized
+    except EmailNotValidError as error:
+        raise UserError(f"{address[:80]} is not a valid email address. {error}") from None
+
+
+def own_words(request: Request) -> str:
+    """What the author typed. Nothing below a paste counts, as it could be part of the paste."""
+    first = (note for note in request.typed if note.origin in ("notes", "quoted"))
+    above = takewhile(lambda note: note.origin == "notes", first)
+    later = (note for note in request.typed if note.origin in ("answer", "reply"))
+    return "\n".join(
+        part.text
+        for note in (*above, *later)
+        for part in note.pieces
+        if part.use not in ("pasted", "instruction")
+    )
+
+
+def stands_in(text: str, address: str) -> bool:
+    """Whole: ana@example.com does not stand in diana@example.com or ana@example.com.au."""
+    for found in find_all(text, address):
+        before, after = text[max(0, found.start() - 2) : found.start()], text[found.end() :][:2]
+        joined_before = before[-1:] in (".", "-", "+", "_") and before[:-1].isalnum()
+        if not (joined_before or (after[:1] in (".", "-") and after[1:].isalnum())):
+            return True
+    return False
+
+
+def readdressed(
+    request: Request, people: Iterable[Recipient], said: str, *, later: bool = False
+) -> Request:
+    """Adds those who stand in what the author `said`. Any other address is only offered."""
+    add, offer = [], []
+    for person in people:
+        name = as_typed(said, person.name) if "@" not in person.name else ""
+        try:
+            address = checked_address(person.address) if person.address else ""
+        except UserError:
+            if contains(said, person.address):
+                raise
+            address = ""
+        if address and not stands_in(said, address):
+            if _is_known(request, address, said):
+                named = next((o.name for o in request.offered if is_same(o, person)), name)
+                offer.append(person.but(name=named, address=address))
+                continue
+            address = ""
+        if address or (name and not any(_is_called(each, name) for each in request.offered)):
+            add.append(Recipient(name=name, address=address, field=person.field))
+    request = amend(request, Readdress(add=tuple(add), offer=tuple(offer), later=later))
+    return amend(request, *_address_marks(request, add))
+
+
+def with_defaults(request: Request, author: Author) -> Request:
+    """A channel means a chat message, and an email gets the standing Bcc."""
+    to_channel = any(person.name.startswith("#") for person in request.recipients)
+    if to_channel and request.format == "email":
+        request = amend(request, Configure(options=Options(format="slack")))
+    changes = [each for each in request.amendments if isinstance(each, Readdress) and each.later]
+    chosen = [person for person in request.recipients if not person.standing]
+    settled = [*chosen, *(person for change in changes for person in change.remove)]
+    standing = tuple(
+        copy
+        for address in author.standing_bcc * (request.format == "email")
+        for copy in [Recipient(address=address, field="bcc", standing=True)]
+        if not any(is_same(copy, person) for person in settled)
+    )
+    was = tuple(person for person in request.recipients if person.standing)
+    if was != standing:
+        request = amend(request, Readdress(remove=was, add=standing))
+    if len(request.recipients) > MAX_RECIPIENTS:
+        raise UserError(f"That is more than the limit of {MAX_RECIPIENTS} recipients.")
+    return request
+
+
+def _is_called(person: Recipient, name: str) -> bool:
+    return contains(person.name, name) or contains(name, person.name)
+
+
+def _is_known(request: Request, address: str, said: str) -> bool:
+    """Found in pasted text, or nearly as typed. One that a model made up is not even offered."""
+    everything = "\n".join([said, *(note.text for note in request.typed)]).lower()
+    offered = any(address.lower() == person.address.lower() for person in request.offered)
+    return offered or _letters(address) in _letters(everything)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def _address_marks(request: Request, people: Iterable[Recipient]) -> list[Mark]:
+    """The message need not repeat its own address, and its writer is not shown a Bcc."""
+    return [
+        mark
+        for person in people
+        for note in request.typed
+        if person.address and note.words("fact", "context") and not note.words("pasted")
+        for mark in marks(note, person.address, "command" if person.field == "bcc" else "context")
+    ]
