@@ -1,9 +1,12 @@
 """Everything that an author can do to a request, whatever the channel."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from pipeline.author import Author
+from pipeline.errors import UserError
 from pipeline.frozen import Frozen
 from pipeline.request import Attachment, Options, Recipient, ThreadMessage
 
@@ -90,6 +93,17 @@ class PutBack(Frozen):
     index: int  # into the request's left-out notes
 
 
+class SetSendTime(Frozen):
+    kind: Literal["set_send_time"] = "set_send_time"
+    at: datetime | None  # with no zone it is in the author's; None clears it
+
+    def moment(self, author: Author) -> datetime | None:
+        at = self.at and self.at.replace(tzinfo=self.at.tzinfo or author.now.tzinfo)
+        if at and at <= author.now:
+            raise UserError("That time has passed. Pick a later one.")
+        return at
+
+
 class Recheck(Frozen):
     """Applies the present house style, signature and standing Bcc. It calls no model."""
 
@@ -108,6 +122,7 @@ Step = Annotated[
     | Polish
     | PickVariant
     | SetRecipients
+    | SetSendTime
     | LeaveOut
     | PutBack
     | Recheck

@@ -9,6 +9,7 @@ from bot.cards.check import check_dialog
 from bot.cards.envelope import FORMAT_NAMES
 from bot.cards.notices import GONE, not_yours, stale_version
 from bot.cards.profile import profile_dialog
+from bot.cards.schedule import schedule_dialog
 from bot.cards.sources import sources_dialog
 from bot.cards.wording import muted
 from bot.domain.situation import Policy, Situation
@@ -43,6 +44,8 @@ def dialog_for(situation: Situation, person_id: str, action: Action) -> Card:
         return _explanation(stale_version(conversation))
     if action.verb == "sources":
         return sources_dialog(conversation, private=True)
+    if action.verb == "schedule":
+        return schedule_dialog(conversation, situation.profile)
     build = FOR_THE_AUTHOR.get(action.verb)
     return build(conversation, situation.policy) if build else _explanation(GONE)
 

@@ -151,6 +151,7 @@ def _menu(conversation: Conversation, situation: Situation) -> tuple[Button, ...
     has_writer = situation.policy.model and not conversation.request.own_words
     style = "Tone, size and format" if has_writer else "Format"
     menu = [button(conversation, style, "restyle", opens=True)]
+    menu.append(button(conversation, "Schedule", "schedule", opens=True))
     if conversation.version > 1 or conversation.checked.variants:
         menu.append(button(conversation, "Other versions", "versions", opens=True))
     if has_colleagues(conversation.author):

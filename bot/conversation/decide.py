@@ -27,6 +27,7 @@ from bot.domain.events import (
 )
 from bot.domain.situation import Decision, Situation
 from bot.domain.state import CLOSED
+from pipeline.errors import UserError
 
 
 def decide(situation: Situation, event: Event) -> Decision:
@@ -77,8 +78,11 @@ def _on_click(context: Context, click: Click) -> None:
     conversation = context.given.conversation
     intent = None
     if conversation and conversation.id == click.action.conversation:
-        with suppress(ValidationError):
-            intent = clicked(click, conversation, context.policy)
+        try:
+            with suppress(ValidationError):
+                intent = clicked(click, conversation, context.policy)
+        except UserError as error:
+            return context.tell(str(error))
     if conversation is None or intent is None:
         return context.refuse(GONE)
     entitled = conversation.second if intent.trigger in COLLEAGUE else conversation.author

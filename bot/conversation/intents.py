@@ -5,6 +5,7 @@ from typing import Literal, cast, get_args
 
 from adapters.events import Click
 from bot.cards.dialogs import SUBJECT_CHOICES, UNSET
+from bot.cards.schedule import picked_time
 from bot.domain.phrases import (
     Phrase,
     is_assent,
@@ -27,6 +28,7 @@ from pipeline.steps import (
     RemoveSentence,
     Reply,
     Restyle,
+    SetSendTime,
     Step,
 )
 from pipeline.work import Command
@@ -144,7 +146,7 @@ def _phrase(text: str, conversation: Conversation, policy: Policy) -> Phrase | N
 
 
 def clicked(click: Click, conversation: Conversation, policy: Policy) -> Intent | None:
-    """None for a button that this release does not know."""
+    """None for a button that this release does not know. Raises UserError for a bad value."""
     action, values = click.action, click.values
     index = int(action.argument) if action.argument.isdecimal() else 0
     picks: dict[str, Step] = {
@@ -163,6 +165,9 @@ def clicked(click: Click, conversation: Conversation, policy: Policy) -> Intent 
             return Intent("edit", (edit,), version=action.version)
         case "restyle":
             return _step(Restyle(options=_options(values)))
+        case "schedule":
+            at = None if action.argument == "clear" else picked_time(values.get("at", ""))
+            return _step(SetSendTime(at=at))
         case "polish":
             return _step(Polish())
         case verb if verb in picks:

@@ -13,7 +13,7 @@ from pipeline.gate.reading import Reading
 from pipeline.job import Job
 from pipeline.notes import commands
 from pipeline.notes.amend import amend
-from pipeline.request import Configure, Readdress, Request
+from pipeline.request import Configure, Readdress, Request, Reschedule
 from pipeline.work import Checked, Turn, Work
 
 
@@ -57,6 +57,8 @@ async def _take(job: Job, work: Work | None, step: steps.Step, author: Author) -
             if not 0 <= step.index < len(request.left_out):
                 raise UserError("That note is no longer left out.")
             return await change(commands.put_back(request, request.left_out[step.index]))
+        case steps.SetSendTime():
+            return await change(amend(request, Reschedule(at=step.moment(author), later=True)))
         case steps.Edit():
             return await editing.edit(
                 job, work.but(request=request), _shown(work), step.subject, step.body
