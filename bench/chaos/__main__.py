@@ -53,7 +53,9 @@ async def run(office: Office, model: FakeModel, options: argparse.Namespace) -> 
     _table("Faults", faults.counts + duplicates)
     _table("Stories", Counter(story.plot for story in stories))
     _table("Endings", Counter(story.ending for story in stories))
-    print(f"{len(office.smtp.mails)} mails")
+    print(
+        f"{len(office.smtp.mails)} mails, {sum(story.misses for story in stories)} approved again"
+    )
     return problems + await _incidents(office, model)
 
 

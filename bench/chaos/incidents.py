@@ -9,7 +9,7 @@ import psycopg
 
 from bench.chaos.faults import control_database, run_command
 from bench.chaos.stories import MISSED, UNDO_SECONDS
-from tests.drivers.base import MIRA, OSKAR
+from tests.drivers.base import OSKAR, User
 from tests.fakes.databases import SERVER
 from tests.fakes.model import FakeModel, Fault
 from tests.fakes.model_server import Call
@@ -17,7 +17,7 @@ from tests.fakes.office import Office, until
 from tests.fakes.slack.workspace import Post
 
 SLACK_WAITS_SECONDS = 3
-COSTLY_FILLERS = ("-", '"', "TBD ")
+COSTLY_FILLERS = ("-", "- ", "— ", '"', '" ', "TBD ")
 HANGING_REQUESTS = 20
 
 
@@ -59,14 +59,22 @@ async def restore(office: Office, _model: FakeModel) -> list[str]:
 async def costly_messages(office: Office, _model: FakeModel) -> list[str]:
     """While the longest notes of one filler are read, others are acknowledged in time."""
     slack, slowest = office.slack, 0.0
-    for filler in COSTLY_FILLERS:
-        notes = await slack.say(f"Email ana@example.com\n- see {filler * (19_000 // len(filler))}")
-        async with asyncio.timeout(120):
-            while not any("Reading" not in post.text for post in slack.replies(notes)):
+    costly = [
+        await slack.say(f"Email ana@example.com\n{start}{filler * (19_000 // len(filler))}")
+        for filler in COSTLY_FILLERS
+        for start in ("", "- see ")
+    ]
+
+    def is_answered(notes: Post) -> bool:
+        return any("Reading" not in post.text for post in slack.replies(notes))
+
+    async with asyncio.timeout(180):
+        while not all(map(is_answered, costly)):
+            for url in slack.bot_urls:
                 began = time.monotonic()
-                await slack.push(slack.write("help", by=OSKAR).envelope)
+                await slack.push(slack.write("help", by=OSKAR).envelope, url=url)
                 slowest = max(slowest, time.monotonic() - began)
-                await asyncio.sleep(0.2)
+            await asyncio.sleep(0.2)
     print(f"Slowest acknowledgement beside a costly message: {slowest:.2f} s")
     return [f"An acknowledgement took {slowest:.1f} s"] if slowest > SLACK_WAITS_SECONDS else []
 
@@ -80,10 +88,11 @@ async def hanging_model(office: Office, model: FakeModel) -> list[str]:
     for role in ("gate", "write"):
         usual = model.defaults[role]
         model.script(role, lambda call, usual=usual: _hang_on_glue(call, usual))
+    author = office.slack.add_user(User("busy", "Busy Author", "busy@example.com"))
     for number in range(HANGING_REQUESTS):
-        await office.slack.say(f"Email ana@example.com\n- {number} pots of glue shipped", by=MIRA)
+        await office.slack.say(f"Email ana@example.com\n- {number} pots of glue shipped", by=author)
     await asyncio.sleep(5)
-    await office.draft(by=OSKAR)
+    await office.draft()
     return []
 
 

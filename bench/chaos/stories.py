@@ -29,6 +29,7 @@ class Story:
     approved: str = ""  # the card as it read when the author approved it
     may_send: bool = False
     duplicates: int = 0
+    misses: int = 0  # sends that came due while both replicas or the database were down
     echoes: list[asyncio.Task[None]] = field(default_factory=list)
     notes: Post = field(init=False)
 
@@ -60,7 +61,18 @@ class Story:
                 await self._deliver(self._click(card, "Undo"))
                 self.may_send = time.monotonic() >= earliest_send
         last = await self._see(lambda post: _is_over(post) or "Stopped." in post.text)
+        while MISSED in last.text and self.plot != "undo":
+            last = await self._approve_again(last)
         return _outcome(last) or ("missed" if MISSED in last.text else "undone")
+
+    async def _approve_again(self, card: Post) -> Post:
+        """Nothing is restored in these runs, so a mail that had gone would now show as a second."""
+        self.misses += 1
+        earlier = {post.ts for post in self.slack.replies(self.notes) if MISSED in post.text}
+        await self._deliver(self._click(card, "Approve"))
+        return await self._see(
+            lambda post: bool(_outcome(post)) or (MISSED in post.text and post.ts not in earlier)
+        )
 
     async def _final_draft(self) -> Post:
         """It holds every word that was acknowledged, or the story never gets past it."""
