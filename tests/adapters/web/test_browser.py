@@ -266,3 +266,14 @@ async def test_ollama_is_added_from_the_first_screen(page, visit):
         await button(page, "Try and save").click()
         await expect(page.locator(".model summary")).to_contain_text("small:1b")
         await expect(box(page)).to_have_value(NOTES)
+
+
+async def test_the_picker_sets_the_send_time(page, visit):
+    with FakeSmtp() as smtp:
+        await visit(smtp.env)
+        await say(page, NOTES)
+        await page.locator(".menu summary").click()
+        await button(page, "Schedule").click()
+        await page.get_by_label("Send at").fill("2099-03-05T21:15")
+        await button(page, "Set the time").click()
+        await expect(page.locator(".card.draft .fields")).to_contain_text("21:15")
