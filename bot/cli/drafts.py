@@ -6,20 +6,36 @@ from contextlib import aclosing
 from typing import Any
 
 import typer
+from pydantic import BaseModel
 
 from bot.cli.batch import print_rows
 from bot.cli.common import read_input
-from bot.cli.thread import Case, Outcome, converse
+from bot.domain.phrases import reply_in
 from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.findings import summary
 from pipeline.jsonl import BadRow, Row, read_rows
 from pipeline.request import Options, Question, Request
-from pipeline.run import build_pipeline
+from pipeline.run import Pipeline, build_pipeline
+from pipeline.thread import Outcome, Thread
 from pipeline.work import Checked
 
 _EXIT_CODES = {"refused": 2, "error": 1}
 _MARKS = {"passed": "✓", "failed": "✗", "not_run": "–"}
+
+
+class Case(BaseModel):
+    notes: str
+    answers: list[str] | None = None
+
+
+async def converse(pipeline: Pipeline, case: Case, options: Options, author: Author) -> Outcome:
+    """The notes, then each answer as the next reply in the thread."""
+    thread = Thread(pipeline, author, reply_in)
+    await thread.start(case.notes, options)
+    for text in case.answers or ():
+        await thread.reply(text)
+    return thread.outcome
 
 
 async def draft_one(

@@ -1,23 +1,18 @@
-"""A request and its replies with no chat and no store, for the `draft` command. Nothing is sent."""
+"""A request and its replies with no chat and no store, for `draft` and `eval`. Nothing is sent."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
-from pydantic import BaseModel
-
-from bot.domain.phrases import reply_in
 from pipeline.author import Author
 from pipeline.request import Options, Question
 from pipeline.run import Pipeline
 from pipeline.steps import DraftWithout, Polish, Reply, SetNotes, Step
 from pipeline.text.markup import for_format
-from pipeline.work import Checked, Command, History, Work
+from pipeline.work import Checked, Command, History, Turn, Work
 
 NEVER_SENT = "Nothing was sent: this command only drafts."
-
-
-class Case(BaseModel):
-    notes: str
-    answers: list[str] | None = None
+# Gives the name and argument of a phrase that speaks to the bot itself, such as "restore draft 1".
+PhraseReader = Callable[[str], tuple[str, str] | None]
 
 
 @dataclass(frozen=True)
@@ -43,45 +38,56 @@ class Outcome:
         return for_format(self.checked.draft.body, self.work.request.format)
 
 
-async def converse(pipeline: Pipeline, case: Case, options: Options, author: Author) -> Outcome:
-    """The notes, then each answer as the next reply in the thread."""
-    first = SetNotes(text=case.notes, options=options)
-    outcome = await _take(pipeline, Outcome("refused"), first, author)
-    for text in case.answers or ():
-        if outcome.work is None:
-            break
-        asked = dict.fromkeys((*outcome.asked, *(question.text for question in outcome.questions)))
-        outcome = replace(outcome, asked=tuple(asked))
-        meant = _exact(text, outcome)
+@dataclass
+class Thread:
+    pipeline: Pipeline
+    author: Author
+    phrase_in: PhraseReader
+    outcome: Outcome = field(default_factory=lambda: Outcome("refused"))
+    turns: list[Turn] = field(default_factory=list)
+
+    async def start(self, notes: str, options: Options | None = None) -> None:
+        self.outcome = Outcome("refused")
+        await self._take(SetNotes(text=notes, options=options or Options()))
+
+    async def reply(self, text: str) -> None:
+        """After a refusal or a failure there is nothing to reply to."""
+        so_far = self.outcome
+        if so_far.work is None:
+            return
+        asked = dict.fromkeys((*so_far.asked, *(question.text for question in so_far.questions)))
+        self.outcome = replace(so_far, asked=tuple(asked))
+        meant = self._exact(text)
         if isinstance(meant, Command):
-            outcome = _obey(outcome, meant)
+            self.outcome = _obey(self.outcome, meant)
         else:
-            outcome = await _take(pipeline, outcome, meant, author)
-    return outcome
+            await self._take(meant)
+
+    def _exact(self, text: str) -> Step | Command:
+        match self.phrase_in(text):
+            case ("restore", number):
+                return Command(name="restore", argument=number)
+            case ("undo", _) if text.strip().lower().startswith("undo"):
+                return Command(name="undo")
+            case ("without", _) if self.outcome.questions:
+                return DraftWithout()
+            case ("polish", _) if self.outcome.checked:
+                return Polish()
+        return Reply(text=text)
+
+    async def _take(self, step: Step) -> None:
+        history = History.of(self.outcome.versions, NEVER_SENT)
+        turn = await self.pipeline.advance(self.outcome.work, step, self.author, history=history)
+        self.turns.append(turn)
+        if turn.command and turn.command.name == "new":
+            await self.start(turn.command.argument)
+        else:
+            self.outcome = _after(self.outcome, turn)
 
 
-def _exact(text: str, so_far: Outcome) -> Step | Command:
-    match reply_in(text):
-        case ("restore", number):
-            return Command(name="restore", argument=number)
-        case ("undo", _) if text.strip().lower().startswith("undo"):
-            return Command(name="undo")
-        case ("without", _) if so_far.questions:
-            return DraftWithout()
-        case ("polish", _) if so_far.checked:
-            return Polish()
-    return Reply(text=text)
-
-
-async def _take(pipeline: Pipeline, so_far: Outcome, step: Step, author: Author) -> Outcome:
-    history = History.of(so_far.versions, NEVER_SENT)
-    turn = await pipeline.advance(so_far.work, step, author, history=history)
+def _after(so_far: Outcome, turn: Turn) -> Outcome:
     if turn.status == "failed":
         return Outcome("error", message=turn.message, asked=so_far.asked)
-    if turn.command and turn.command.name == "new":
-        return await _take(
-            pipeline, Outcome("refused"), SetNotes(text=turn.command.argument), author
-        )
     if turn.command:
         return _obey(so_far, turn.command)
     if turn.work and turn.status in ("draft", "blocked"):
