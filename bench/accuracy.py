@@ -36,7 +36,7 @@ def measure(*files: Path) -> dict[str, float]:
     models = LocalModels()
     models.load()
     sets = {path.stem: read_cases(path) for path in files}
-    sets = sets or {name: own_cases(name) for name in ("later", "unseen")}
+    sets = sets or {name: own_cases(name) for name in ("later", "unseen", "free_unseen")}
     checker = FactChecker(models)
     return {f"accuracy_{name}": report(name, cases, checker) for name, cases in sets.items()}
 

@@ -31,6 +31,18 @@ class FactReport(Frozen):
     sources: tuple[tuple[int, ...], ...] = ()  # for each sentence, the notes that bear it out
     faithfulness: float | None = None  # 0 to 1; None where the models did not run
     worked_out: tuple[str, ...] = ()  # recomputed, and worded for the card: "$6,300 = 60 × $105"
+    unchecked: Literal["", "language", "models"] = ""  # what kept meaning from being checked here
+
+    @property
+    def broken(self) -> bool:
+        """Whether a check that is switched on could not run: no models, or no reviewer's answer."""
+        review = (check for check in self.checks if check.name == "fact_review")
+        return self.unchecked == "models" or any(check.state == "not_run" for check in review)
+
+    @property
+    def complete(self) -> bool:
+        """A reviewer reads any language, so it makes up for the local models there."""
+        return not self.broken and (not self.unchecked or _reviewed(self.checks))
 
     @property
     def ok(self) -> bool:

@@ -32,6 +32,8 @@ def check_result(result: TextChecked) -> Card:
         return notice(f"I could not check that. {result.problem}")
     faults = sum(finding.blocks for finding in report.findings)
     title = "No problems found" if report.ok else f"{counted(faults, 'problem')} found"
+    if report.ok and not report.complete:
+        title = "Not fully checked"
     items = [finding_item(finding, result.notes) for finding in report.findings]
     return Card(
         kind="notice", title=title, blocks=(*check_lines(report.checks, len(result.notes)), *items)

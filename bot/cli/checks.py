@@ -18,6 +18,7 @@ from pipeline.jsonl import BadRow, read_rows
 from pipeline.run import Pipeline, build_pipeline
 from pipeline.text.sentences import parse_draft, peel_subject
 
+_FAULTY, _UNCHECKED = 1, 3
 _MARKS = {"passed": ("✓", "green"), "failed": ("✗", "red"), "not_run": ("–", "yellow")}
 
 
@@ -26,42 +27,49 @@ class Pair(BaseModel):
     text: str
 
 
-async def check_one(source: str, text: str, author: Author, *, coverage: bool) -> bool:
+async def check_one(source: str, text: str, author: Author, *, coverage: bool) -> int:
+    """The exit status."""
     refuse_unfit(source, text)  # before any wait for the models
     async with aclosing(build_pipeline(wait_for_models=True)) as pipeline:
         report = await pipeline.check(source, text, author, coverage=coverage)
     _show(report, source, text, author)
-    return report.ok
+    return _FAULTY if not report.ok else 0 if report.complete else _UNCHECKED
 
 
-async def check_batch(rows: str, author: Author, *, coverage: bool) -> None:
+async def check_batch(rows: str, author: Author, *, coverage: bool) -> int:
+    """The exit status. What is wrong with a row is said in that row."""
+    status = 0
     async with aclosing(build_pipeline(wait_for_models=True)) as pipeline:
         for row in read_rows(rows, Pair):
             if isinstance(row, BadRow):
-                result = _error(row.error)
+                report: FactReport | str = row.error
             else:
-                result = await _check_row(pipeline, row.value, author, coverage=coverage)
-            sys.stdout.write(json.dumps({"id": row.id, **result}) + "\n")
+                report = await _check_row(pipeline, row.value, author, coverage=coverage)
+            if isinstance(report, FactReport) and report.broken:
+                status = _UNCHECKED
+            sys.stdout.write(json.dumps({"id": row.id, **_result(report)}) + "\n")
             sys.stdout.flush()
+    return status
 
 
 async def _check_row(
     pipeline: Pipeline, pair: Pair, author: Author, *, coverage: bool
-) -> dict[str, object]:
+) -> FactReport | str:
     try:
-        report = await pipeline.check(pair.source, pair.text, author, coverage=coverage)
+        return await pipeline.check(pair.source, pair.text, author, coverage=coverage)
     except UserError as error:
-        return _error(str(error))
+        return str(error)
+
+
+def _result(report: FactReport | str) -> dict[str, object]:
+    if isinstance(report, str):
+        return {"ok": False, "findings": [], "error": report}
     fields = {"kind", "span", "reason", "blocks"}
     return {
-        "ok": report.ok,
+        "ok": report.ok and report.complete,
         "findings": [found.model_dump(include=fields) for found in report.findings],
         "checks": [check.model_dump() for check in report.checks],
     }
-
-
-def _error(message: str) -> dict[str, object]:
-    return {"ok": False, "findings": [], "error": message}
 
 
 def _show(report: FactReport, source: str, text: str, author: Author) -> None:
@@ -81,6 +89,8 @@ def _show(report: FactReport, source: str, text: str, author: Author) -> None:
         for note_id in found.note_ids:
             sides.add_row("  Note", _marked(notes.get(note_id, ""), found))
         console.print(sides, "")
+    for working in report.worked_out:
+        console.print(Text(f"  Worked out: {_printable(working)}"))
     for check in report.checks:
         console.print(_line(check.state, check.label))
 

@@ -1,6 +1,7 @@
 """Checks a draft against its notes: values, names, support, coverage and leaks."""
 
 import re
+from typing import Literal
 
 from pipeline.author import Author
 from pipeline.checks.attachment import check_attachment
@@ -64,7 +65,15 @@ class FactChecker:
             sources=tuple(paired.notes_behind(index) for index in range(len(draft.sentences))),
             faithfulness=paired.faithfulness() if models and texts.english else None,
             worked_out=worked_out,
+            unchecked=self._unchecked(texts, models) if meaning and texts.statements else "",
         )
+
+    def _unchecked(
+        self, texts: Texts, ran: LocalModels | None
+    ) -> Literal["", "language", "models"]:
+        if not texts.english:
+            return "language"
+        return "models" if self.models.enabled and not ran else ""
 
     def leaks(self, text: str, request: Request, author: Author) -> list[Finding]:
         sources = Sources(request, author)

@@ -48,7 +48,9 @@ class Spellings:
             self._has_share or (value.figure or 0) / 100 in self._counts
         ):
             return True
-        return self.has_digits(value) or value.figure in self._figures
+        if value.kind in ("money", "count") and value.figure is not None:
+            return value.figure in self._figures
+        return self.has_digits(value)
 
     @cached_property
     def _index(self) -> ValueIndex:

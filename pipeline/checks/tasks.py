@@ -3,6 +3,7 @@
 The two share their topic, so neither looks dropped and neither looks invented.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -25,12 +26,15 @@ class Task(NamedTuple):
 
 
 def reassigned(paired: Pairing) -> Iterator[Finding]:
-    for point in paired.points:
-        for task in _tasks(point):
-            near = [claim for closeness, claim in paired.rank(point) if closeness >= RELATED]
-            if claim := _taken_over(task, near, paired):
+    claims_of: dict[Passage, list[Passage]] = defaultdict(list)
+    for claim in paired.claims:
+        for closeness, note in paired.rank(claim):
+            claims_of[note] += [claim] if closeness >= RELATED else []
+    for note, claims in claims_of.items():
+        for task in _tasks(note):
+            if taker := _taken_over(task, claims, paired):
                 reason = _REASONS[task.doer]
-                yield finding("reversed", claim.text, reason, claim, [point], doubt=True)
+                yield finding("reversed", taker.text, reason, taker, [note], doubt=True)
 
 
 def _taken_over(task: Task, claims: list[Passage], paired: Pairing) -> Passage | None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from pipeline.author import Author
 from pipeline.checks import lexicon
@@ -11,6 +11,7 @@ from pipeline.checks.passage import Passage, Vocabulary, read_passage
 from pipeline.checks.value_index import ValueIndex
 from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, Finding
+from pipeline.note import Note
 from pipeline.request import Request
 from pipeline.text.markup import inline_text
 from pipeline.text.sentences import is_english, split_sentences
@@ -73,10 +74,11 @@ class Sources:
 
     @cached_property
     def topics(self) -> set[int]:
-        """The notes that only say what the message is about."""
+        """The notes that only say what the message, or a part of it, is about."""
         notes = self.request.facts
         listed = any(note.mark for note in notes[1:])
-        return {note.id for note in notes[:1] if listed and not note.mark}
+        titles = {note.id for note in notes[:1] if listed and not note.mark}
+        return titles | {note.id for note, below in pairwise(notes) if _heads(note, below)}
 
     def known_to(self, passage: Passage) -> Known:
         """What a sentence may draw on."""
@@ -87,6 +89,13 @@ class Sources:
     @cached_property
     def with_context(self) -> Known:
         return Known(self.said + self.context)
+
+
+def _heads(note: Note, below: Note) -> bool:
+    """ "Actions:", "ACTIONS", or a word with a list indented under it."""
+    deeper = bool(below.mark) and len(below.before.lstrip("\n")) > len(note.before.lstrip("\n"))
+    words = len(note.text.split())
+    return note.text.endswith(":") or (words == 1 and (note.text.isupper() or deeper))
 
 
 class Texts:

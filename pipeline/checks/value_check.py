@@ -59,7 +59,7 @@ def _findings(
     by_family: dict[str, list[Placed]] = defaultdict(list)
     for each in unused:
         by_family[_family(each.value)].append(each)
-    noted = Spellings(texts.sources.known.passages)
+    noted = Spellings(texts.sources.said + texts.sources.context)
     for value, passage in unfounded:
         rivals = by_family[_family(value)]
         rival = max(

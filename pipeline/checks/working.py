@@ -7,6 +7,7 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 
 from pipeline.checks import lexicon
+from pipeline.checks.passage import Passage
 from pipeline.checks.texts import Texts, finding
 from pipeline.checks.value_index import Placed, days_of
 from pipeline.draft import Working
@@ -55,7 +56,7 @@ def check_working(texts: Texts, lines: Sequence[Working], *, exactly: bool = Fal
             ground = _accept(line, formula, [each for each in rests_on if each])
             for meaning in (formula.result, *_operands_for(value), *_implied_by(value)):
                 grounds.setdefault(meaning, ground)
-            if _in_draft(value, texts):
+            if any(_may_draw_on(ground, each.passage, texts) for each in _in_draft(value, texts)):
                 worked.values.append(value)
                 worked.operands += ground.sources
                 worked.lines += [each for each in ground.lines if each not in worked.lines]
@@ -63,6 +64,11 @@ def check_working(texts: Texts, lines: Sequence[Working], *, exactly: bool = Fal
             unfounded = [o for o, on in zip(formula.operands, rests_on, strict=True) if not on]
             worked.findings += _faults(line, formula, values, unfounded if value else [], texts)
     return worked
+
+
+def _may_draw_on(ground: _Ground, sentence: Passage, texts: Texts) -> bool:
+    """A formula does not turn someone else's figure into the author's."""
+    return all(map(texts.sources.known_to(sentence).values.twin, ground.sources))
 
 
 def _accept(line: Working, formula: Formula, rests_on: list[_Ground]) -> _Ground:
@@ -100,7 +106,7 @@ def _in_draft(value: Value, texts: Texts) -> list[Placed]:
 
 def _grounds(texts: Texts) -> dict[Result, _Ground]:
     grounds: dict[Result, _Ground] = {}
-    passages = texts.sources.known.passages
+    passages = texts.sources.said + texts.sources.context
     values = sorted((v for each in passages for v in each.values), key=lambda v: v.loose)
     for value in values:
         spelled = value.kind not in ("count", "percent") or value.text[-1] in "0123456789%kKmM"

@@ -25,23 +25,22 @@ def check(
     today: Today = None,
     sender: Sender = None,
 ) -> None:
-    """Check anyone's draft against notes. Exits with 1 when a fact is wrong or missing."""
+    """Check anyone's draft against notes. Exits with 1 on a fault, 3 if a check could not run."""
     import asyncio
 
     from bot.cli.checks import check_batch, check_one
 
     author = author_from(today, sender)
     if jsonl is not None and notes is None:
-        asyncio.run(check_batch(read_input(jsonl, batch=True), author, coverage=not no_coverage))
+        checking = check_batch(read_input(jsonl, batch=True), author, coverage=not no_coverage)
     elif jsonl is not None or notes is None or draft is None:
         raise UserError("Give a file of notes and a file with the draft, or --jsonl FILE.")
     elif notes == draft == "-":
         raise UserError("Only one of the notes and the draft can come from standard input.")
     else:
         texts = read_input(notes), read_input(draft)
-        raise typer.Exit(
-            0 if asyncio.run(check_one(*texts, author, coverage=not no_coverage)) else 1
-        )
+        checking = check_one(*texts, author, coverage=not no_coverage)
+    raise typer.Exit(asyncio.run(checking))
 
 
 def download_models() -> None:

@@ -4,10 +4,11 @@ import re
 from contextlib import suppress
 
 from pipeline.author import Author
+from pipeline.checks.lexicon import READERS_TASK
 from pipeline.errors import UserError
 from pipeline.gate.plain.doubts import doubt_of
 from pipeline.gate.plain.first import sort_notes
-from pipeline.note import Note
+from pipeline.note import Note, Use
 from pipeline.notes.amend import amend, whole
 from pipeline.notes.read import read_request
 from pipeline.request import Add, Mark, Request
@@ -37,13 +38,24 @@ def _as_notes(source: str, author: Author) -> Request:
     request = read_request(SetNotes(text=source), author)
     request, doubts = sort_notes(request, [n for n in request.typed if n.origin == "notes"], author)
     asked = {id_ for question in doubts for id_ in question.note_ids if doubt_of(question)}
-    optional = (
-        Mark(note=left.note.id, start=left.start, words=left.note.text, use="context")
+    about_reader = pattern(r"(?:he|she|they)")
+    restored = (
+        Mark(note=left.note.id, start=left.start, words=left.note.text, use=_use(left.note))
         for left in request.left_out
         if left.note.id in asked
-        or (left.reason == "irrelevant" and pattern(r"(?:he|she|they)").match(left.note.text))
+        or (left.reason == "irrelevant" and about_reader.match(left.note.text))
     )
-    return amend(request, *optional)
+    return amend(request, *restored)
+
+
+def _use(note: Note) -> Use:
+    """ "She needs to sign" has to be said, and so has an item of a list that speaks of her."""
+    listed = note.mark and pattern(r"(?:he|she|they)\b").match(note.text)
+    return "fact" if listed or _gives_task(note) else "context"
+
+
+def _gives_task(note: Note) -> bool:
+    return bool(READERS_TASK.match(note.text.lower()))
 
 
 def _without_title(request: Request) -> Request:
@@ -55,6 +67,7 @@ def _without_title(request: Request) -> Request:
         and title.id == 1
         and not title.mark
         and rest
+        and not _gives_task(title)
         and title.words("fact", "context")
         and not any(title.left_out())
     ):

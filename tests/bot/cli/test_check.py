@@ -35,6 +35,25 @@ def test_a_fault_is_shown_beside_its_note_and_exits_with_1(run):
     assert "40 seats cost $4.2k" in result.stdout
 
 
+def test_a_check_that_could_not_run_is_no_pass(run, monkeypatch, tmp_path):
+    def unreachable():
+        raise OSError("no route")
+
+    monkeypatch.setattr("pipeline.checks.local.files.download", unreachable)
+    monkeypatch.setenv("DRAFTGATE_LOCAL_MODELS", "on")
+    monkeypatch.setenv("DRAFTGATE_MODELS_DIR", str(tmp_path))
+    text = DRAFT.replace("is good", "stays good")
+    result = run("notes.txt", "-", given=text)
+    assert (result.exit_code, "Meaning not checked" in result.stdout) == (3, True)
+    result = run("--jsonl", "-", given=json.dumps({"id": 1, "source": NOTES, "text": text}))
+    assert (result.exit_code, json.loads(result.stdout)["ok"]) == (3, False)
+
+
+def test_a_language_that_cannot_be_read_is_no_pass(run):
+    text = "Las 40 plazas cuestan $4,200 y la oferta es válida hasta el viernes."
+    assert run("notes.txt", "-", given=text).exit_code == 3
+
+
 def test_no_coverage_lets_a_text_use_some_of_the_notes(run):
     assert run("notes.txt", "-", given="Forty seats cost $4,200.").exit_code == 1
     assert run("notes.txt", "-", "--no-coverage", given="Forty seats cost $4,200.").exit_code == 0

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from bench.fact_cases import SAM
 from pipeline.checks.facts import FactChecker, overrule
 from pipeline.checks.local.models import LocalModels
-from pipeline.draft import Draft, Sentence
+from pipeline.draft import Draft, Sentence, Working
 from pipeline.errors import UserError
 from pipeline.findings import SUBJECT
 from pipeline.flow.outside import check_locally
@@ -187,6 +187,29 @@ def test_quoted_mail_may_be_referred_to_but_not_adopted(checker):
     adopts = parse_draft("Your refund is $500. We are looking into it.")
     assert checker.verify(refers, request, SAM).ok
     assert ("invented_value", "$500") in found(checker.verify(adopts, request, SAM))
+
+
+def test_working_may_rest_on_quoted_mail_only_where_the_draft_refers_to_it(checker):
+    request = with_mail(request_of("we will look"), QuotedMail(text="Refund 2 seats at $50."))
+    working = (Working(value="$100", formula="2 * 50"),)
+    refers, adopts = (
+        checker.verify(parse_draft(f"{text} We will look.").but(working=working), request, SAM)
+        for text in ("You asked for a $100 refund.", "Your refund is $100.")
+    )
+    assert (refers.ok, refers.worked_out) == (True, ("$100 = 2 × $50",))
+    assert ("invented_value", "$100") in found(adopts)
+
+
+@pytest.mark.parametrize(
+    ("notes", "text"),
+    [
+        ("email Jo, fitters come mon\nshe needs to clear the shelves", "The fitters come Monday."),
+        ("email Jo\n- fitters come mon\n- she has a spare key", "The fitters come Monday."),
+        ("remind Bo to pay $50\n- bank details unchanged", "Our bank details are unchanged."),
+    ],
+)
+def test_a_note_about_the_reader_has_to_be_said(checker, notes, text):
+    assert not check_locally(checker, notes, text, SAM).ok
 
 
 def test_a_blind_copy_is_not_something_to_mention(checker):

@@ -28,6 +28,7 @@ def check(notes, text):
         ("start at eight thirty", "We start at 8:30am."),
         ("in next week, monday and thursday", "I am in on Monday 15 and Thursday 18 March."),
         ("parts are late\n- do NOT promise a date", "The parts are late."),
+        ("supplies\n  - parts are late", "The parts are late."),
         ("parts are late\n- under 100 words", "The parts are late."),
         ("parts are late\n- goes to Bo bo@example.com", "Hi Bo,\nThe parts are late."),
     ],
