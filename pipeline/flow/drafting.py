@@ -102,7 +102,8 @@ async def _gate_and_write(job: Job, work: Work) -> Turn:
     request, verdict = work.request, asyncio.Queue[Verdict | None]()
     async with AsyncExitStack() as running:
         writer = _Writer(job, _earlier(work), running)
-        await writer.start(request, Plan())
+        likely = Plan(message_type=route(request, job.style.types).name)
+        await writer.start(request, likely)
         # Whether other people's words are enough to write from is no matter for a rule.
         has_sources = any(note.words("pasted") for note in request.notes)
         doubts = [
@@ -113,7 +114,7 @@ async def _gate_and_write(job: Job, work: Work) -> Turn:
         reading.add_done_callback(lambda _: verdict.put_nowait(None))
         if (early := await verdict.get()) and early.withhold:
             kept, guidance = await narrowed(job, request, early)
-            await writer.start(kept, Plan(guidance=guidance))
+            await writer.start(kept, likely.but(guidance=guidance))
         ruling, plan = await reading
         work = await with_questions(
             job, work.but(request=ruling.request, plan=plan), ruling.questions

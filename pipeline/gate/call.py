@@ -35,7 +35,8 @@ from pipeline.request import (
     Replace,
     Request,
 )
-from pipeline.style.message_types import GENERAL
+from pipeline.style.guide import Style
+from pipeline.style.message_types import GENERAL, route
 from pipeline.text.plural import count
 from pipeline.text.quotes import as_typed
 from pipeline.work import Plan
@@ -78,6 +79,7 @@ async def ask_gate(
     given = request_view(request, job.author) | {
         "now": f"{job.author.now:%H:%M}",
         "types": list(job.style.types),
+        "type_cues": {kind.name: kind.cues for kind in job.style.own_types},
         "settled": [each.question.text for each in request.answered],
         "proposed": {at: question.text for at, question in enumerate(proposed, 1)},
     }
@@ -108,7 +110,7 @@ async def ask_gate(
     rest = [q async for q in upheld if not own or set(q.note_ids) - covered]
     theirs = "\n".join(note.words("pasted") for note in request.notes)
     plan = Plan(
-        message_type=reply.type if reply.type in job.style.types else GENERAL,
+        message_type=_type(reply.type, request, job.style),
         guidance=guidance,
         unanswered=tuple(filter(None, (as_typed(theirs, asked) for asked in reply.unanswered))),
     )
@@ -124,6 +126,14 @@ async def narrowed(job: Job, request: Request, verdict: Verdict) -> tuple[Reques
             request = withheld(request, each, each.why, open_notes)
     guidance = verdict.guidance.strip() if request.left_out else ""
     return request, "" if await job.leaks(guidance, request) else guidance
+
+
+def _type(named: str, request: Request, style: Style) -> str:
+    """A team's own cues stand where the model names no type: its rules may hang on one."""
+    by_cue = route(request, style.types)
+    if named in style.types and named != GENERAL:
+        return named
+    return by_cue.name if by_cue in style.own_types else GENERAL
 
 
 def _decided_by_author(request: Request) -> set[int]:

@@ -7,7 +7,7 @@ from pipeline.style.words import prose, squash, whole
 
 WORDS: dict[str, list[str]] = bundled("readiness.toml")
 
-_STAND_IN = re.compile(
+_PLACEHOLDER = re.compile(
     r"\{\{[^{}\n]{1,60}\}\}|(?<![\w/$])\{[A-Za-z_ ]{3,30}\}"
     r"|(?<![\w\]])\[(?![\d\s.…]*\])[^\[\]\n]{1,80}\](?!\((?:https?:|mailto:))"
     r"|(?<!\w)<(?:[A-Z_ ]{3,30}|(?i:(?:insert|your|recipient)[ _][\w ]+|name|date|time|link))>"
@@ -19,8 +19,8 @@ _CITATION = re.compile(r"(?<=[\s.])\[\d{1,3}(?:, ?\d{1,3})*\]|\((?:notes? \d{1,3
 _ATTACHED = re.compile(r"\b(?:attached|enclosed)(?: here| below)?(?=[.,;!)]|$| for\b)", re.I)
 
 
-def stand_ins(text: str, notes: str) -> list[str]:
-    found = [match[0] for match in _STAND_IN.finditer(text)]
+def placeholders(text: str, notes: str) -> list[str]:
+    found = [match[0] for match in _PLACEHOLDER.finditer(text)]
     if not found:
         return []
     typed = _bare(notes)

@@ -28,7 +28,9 @@ def signed(draft: Draft, request: Request, author: Author, sign: str | None = No
     )
     end = next(postscripts, len(sentences))
     letter, postscript = sentences[:end], sentences[end:]
-    letter, in_body = _without_name(letter, author)
+    letter, in_body = _without_name(
+        letter, author.but(signature=f"{author.signature}\n{sign or ''}")
+    )
     signature, as_asked = _signature(
         in_body if sign is None else sign or in_body or "", request, author
     )

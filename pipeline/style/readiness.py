@@ -1,5 +1,6 @@
 """The checklist of whether a draft is ready to send."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -34,6 +35,7 @@ from pipeline.style.words import (
 
 LONGEST_SUBJECT = 100
 LONGEST_SENTENCE = 60
+_REVERSES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 class Fault(NamedTuple):
@@ -132,8 +134,10 @@ def _tone(it: _Reading) -> Iterator[Fault]:
 
 def _placeholder(it: _Reading) -> Iterator[Fault]:
     for place, text, own in passages(it.draft):
-        for span in faults.stand_ins(text, it.notes):
-            yield Fault(span, f"{span} is a stand-in. What should it say?", place, blocks=not own)
+        for span in faults.placeholders(text, it.notes):
+            yield Fault(
+                span, f"{span} is a placeholder. What should it say?", place, blocks=not own
+            )
 
 
 def _chatter(it: _Reading) -> Iterator[Fault]:
@@ -147,6 +151,13 @@ def _markup(it: _Reading) -> Iterator[Fault]:
     for place, text in it.written():
         if span := faults.raw_markup(text, it.notes):
             yield Fault(span, "These marks would show as they are.", place)
+
+
+def _direction(it: _Reading) -> Iterator[Fault]:
+    for place, text, _ in passages(it.draft):
+        if _REVERSES.search(text):
+            reason = "It has hidden characters that change the direction of the text."
+            yield Fault(_REVERSES.sub("␛", text), reason, place)
 
 
 def _cut_off(it: _Reading) -> Iterator[Fault]:
@@ -214,9 +225,10 @@ POINTS: dict[str, tuple[str, Callable[[_Reading], Iterator[Fault]]]] = {
     "signature": ("Signed once at most", _signature),
     "length": ("Length fits", _length),
     "tone": ("Tone fits", _tone),
-    "placeholder": ("No stand-ins", _placeholder),
+    "placeholder": ("No placeholders", _placeholder),
     "chatter": ("No model chatter", _chatter),
     "markup": ("No raw markup", _markup),
+    "direction": ("No hidden change of direction", _direction),
     "cut_off": ("Not cut off", _cut_off),
     "attachment": ("No missing attachment", _attachment),
     "repetition": ("Nothing said twice", _repetition),
@@ -224,7 +236,7 @@ POINTS: dict[str, tuple[str, Callable[[_Reading], Iterator[Fault]]]] = {
     "language": ("In the right language", _language),
 }
 # The rest are matters of craft, in which a rule of thumb is wrong too often to interrupt for.
-_ON_THE_CARD = ("placeholder", "attachment", "markup", "cut_off")
+_ON_THE_CARD = ("placeholder", "attachment", "markup", "direction", "cut_off")
 _NEED_ENGLISH = ("next_step", "tone")
 
 

@@ -30,7 +30,7 @@ def read_cited(body: str, subject: str, request: Request) -> Draft:
 
 
 def show_cited(draft: Draft) -> str:
-    written = (s for s in draft.sentences if s.role != "footer")
+    written = (s for s in draft.sentences if s.role not in ("signature", "footer"))
     return "".join(sentence.before + sentence.text + mark(sentence) for sentence in written)
 
 

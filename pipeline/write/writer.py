@@ -68,6 +68,7 @@ async def rework(
     draft = {
         "subject": shown.subject,
         "body": show_cited(shown),
+        "sign": "\n".join(s.text for s in shown.sentences if s.role == "signature"),
         "working": [line.model_dump() for line in shown.working],
     }
     asked = {"draft": draft, "changed": ranges(changed), "also": also}

@@ -30,6 +30,7 @@ FAULTY = {
     "placeholder": letter(f"{BODY} It costs $XX,XXX."),
     "chatter": letter(f"As an AI language model, I cannot ship. {BODY}"),
     "markup": letter(f"{BODY} It is <b>red</b>."),
+    "direction": letter(f"{BODY} Pay \u202e009$ now."),
     "cut_off": letter(f"{BODY} We will then bring the"),
     "attachment": letter(f"{BODY} The list is attached."),
     "repetition": letter(f"{BODY} The samples ship on Friday."),
