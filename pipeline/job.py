@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Coroutine, Iterable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from pipeline.author import Author
@@ -12,6 +13,7 @@ from pipeline.models.caller import Caller
 from pipeline.models.roles import Models
 from pipeline.models.settings import ModelSettings
 from pipeline.notes.contacts import FindContacts
+from pipeline.preview import Show, Stream
 from pipeline.request import Request
 from pipeline.style.guide import Style
 from pipeline.style.scores import Weights
@@ -33,6 +35,7 @@ class Job:
     history: History
     find_contacts: FindContacts | None
     tracer: Tracer
+    on_preview: Show | None = None
 
     @property
     def writer(self) -> str:
@@ -46,6 +49,10 @@ class Job:
     def on_clock_of(self, request: Request) -> "Job":
         """Relative dates count from when the notes were written, however late this step is."""
         return replace(self, author=request.clock(self.author))
+
+    def previewing(self, stream: Stream, request: Request) -> AbstractAsyncContextManager[object]:
+        leaks = partial(self.leaks, request=request) if request.left_out else None
+        return started([stream.play(self.on_preview, leaks)] if self.on_preview else [])
 
     async def leaks(self, text: str, request: Request) -> bool:
         """Whether the text has words that only a left-out note holds."""

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pipeline.author import Author
 from pipeline.checks.facts import FactChecker
@@ -19,6 +19,7 @@ from pipeline.models.base import ModelError
 from pipeline.models.roles import Models, build_models
 from pipeline.models.settings import ModelSettings
 from pipeline.notes.contacts import FindContacts
+from pipeline.preview import Show
 from pipeline.steps import Step
 from pipeline.style.guide import Style, load_style
 from pipeline.style.scores import Weights, load_weights
@@ -50,12 +51,17 @@ class Pipeline:
         own_words: bool = False,
         find_contacts: FindContacts | None = None,
         on_stage: Callable[[str], None] | None = None,
+        on_preview: Show | None = None,
         person: str = "",
     ) -> Turn:
-        """Never raises for bad input or a model's fault. Model calls are shared out by `person`."""
+        """Never raises for bad input or a model's fault. Model calls are shared out by `person`.
+
+        `on_preview` is handed all of the unchecked text so far, for the author alone.
+        """
         own_words = own_words or bool(work and work.request.own_words)
         job = self._job(author, own_words, find_contacts, history)
         job = job.on_clock_of(work.request) if work else job
+        job = replace(job, on_preview=on_preview)
         job.tracer.on_stage = on_stage or job.tracer.on_stage
         try:
             with fairness.acting_for(person):

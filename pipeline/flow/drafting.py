@@ -2,11 +2,11 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
 
 from pipeline.author import Author
 from pipeline.draft import Draft
-from pipeline.flow.checking import best_of, examine
+from pipeline.flow.checking import examine
+from pipeline.flow.writing import Writing
 from pipeline.gate.call import Verdict, ask_gate, narrowed
 from pipeline.gate.plain.first import read_plainly
 from pipeline.gate.rules import propose_questions
@@ -16,7 +16,6 @@ from pipeline.notes.carry_over import carry_over, renumbering
 from pipeline.notes.contacts import resolve_recipients
 from pipeline.notes.read import read_request
 from pipeline.notes.recipients import with_defaults
-from pipeline.notes.view import seen_by_writer
 from pipeline.request import Question, Request
 from pipeline.steps import SetNotes
 from pipeline.style.message_types import route
@@ -24,7 +23,7 @@ from pipeline.text.plural import count
 from pipeline.work import Checked, Plan, Turn, Work
 from pipeline.write.own import renumbered
 from pipeline.write.plain import compose, remarks_on
-from pipeline.write.writer import Letter, finished, write_variants
+from pipeline.write.writer import finished
 
 MOST_QUESTIONS = 6
 _NOTHING_LEFT = Question(
@@ -88,8 +87,8 @@ async def with_questions(job: Job, work: Work, questions: Sequence[Question]) ->
 async def write_afresh(job: Job, work: Work) -> Turn:
     request, plan, earlier = work.request, work.plan, _earlier(work)
     if job.models:
-        async with started(write_variants(job, request, plan, earlier)) as writing:
-            return drafted(work, await best_of(job, request, plan, writing, earlier))
+        async with Writing(job, earlier) as writing:
+            return drafted(work, await writing.finish(request, plan))
     with job.tracer.span("write", request.notes) as span:
         composed = compose(request, plan, job.author, job.style.types)
         span.output = draft = finished(job, composed, request, plan, earlier)
@@ -100,47 +99,27 @@ async def write_afresh(job: Job, work: Work) -> Turn:
 
 async def _gate_and_write(job: Job, work: Work) -> Turn:
     request, verdict = work.request, asyncio.Queue[Verdict | None]()
-    async with AsyncExitStack() as running:
-        writer = _Writer(job, _earlier(work), running)
-        likely = Plan(message_type=route(request, job.style.types).name)
-        await writer.start(request, likely)
+    likely = Plan(message_type=route(request, job.style.types).name)
+    async with Writing(job, _earlier(work)) as writing:
+        await writing.start(request, likely)
         # Whether other people's words are enough to write from is no matter for a rule.
         has_sources = any(note.words("pasted") for note in request.notes)
         doubts = [
             q for q in await proposed(job, request) if q.kind != "no_facts" or not has_sources
         ]
-        gate = ask_gate(job, request, doubts, verdict.put_nowait)
-        [reading] = await running.enter_async_context(started([gate]))
-        reading.add_done_callback(lambda _: verdict.put_nowait(None))
-        if (early := await verdict.get()) and early.withhold:
-            kept, guidance = await narrowed(job, request, early)
-            await writer.start(kept, likely.but(guidance=guidance))
-        ruling, plan = await reading
+        async with started([ask_gate(job, request, doubts, verdict.put_nowait)]) as [gate]:
+            gate.add_done_callback(lambda _: verdict.put_nowait(None))
+            early = await verdict.get()
+            if early and not early.questions and len(set(early.dismiss)) >= len(doubts):
+                kept, guidance = await narrowed(job, request, early)
+                await writing.show(kept, likely.but(guidance=guidance))
+            ruling, plan = await gate
         work = await with_questions(
             job, work.but(request=ruling.request, plan=plan), ruling.questions
         )
         if work.questions:
             return asking(work)
-        writing = await writer.start(work.request, plan)
-        return drafted(work, await best_of(job, work.request, plan, writing, _earlier(work)))
-
-
-class _Writer:
-    """Keeps writing while the notes stay the same. One that saw more is dropped, unread."""
-
-    def __init__(self, job: Job, earlier: Draft | None, running: AsyncExitStack) -> None:
-        self._job, self._earlier, self._running = job, earlier, running
-        self._seen: list[str] | None = None
-        self._tasks: list[asyncio.Task[Letter]] = []
-
-    async def start(self, request: Request, plan: Plan) -> list[asyncio.Task[Letter]]:
-        if self._seen != seen_by_writer(request):
-            for task in self._tasks:
-                task.cancel()
-            writing = write_variants(self._job, request, plan, self._earlier)
-            self._tasks = await self._running.enter_async_context(started(writing))
-            self._seen = seen_by_writer(request)
-        return self._tasks
+        return drafted(work, await writing.finish(work.request, plan))
 
 
 def _carried_over(was: Work | None, request: Request) -> Work:

@@ -18,6 +18,7 @@ from pipeline.notes.amend import amend, marks, replacements
 from pipeline.notes.commands import exact_reply
 from pipeline.notes.mail_files import read_mail
 from pipeline.notes.read import checked_text, with_mail
+from pipeline.preview import Stream
 from pipeline.request import Question, Replace, Request
 from pipeline.steps import Reply
 from pipeline.work import Command, Exchange, Turn, Work
@@ -91,16 +92,17 @@ async def _by_model(
     shown = None if work.questions or job.history.closed else work.checked
     if shown and await job.leaks(text, work.request):
         shown = None
+    stream = Stream()
     changed = [note.id for note in wished.notes if note not in work.request.notes]
     async with started(
-        [rework(job, wished, work.plan, shown.draft, changed)] if shown else []
+        [rework(job, wished, work.plan, shown.draft, changed, stream)] if shown else []
     ) as early:
         reading = await read_reply(job, work, request, said, now, answers)
         if reading.draft_without:
             reading = replace(
                 reading, request=draft_without(reading.request, reading.questions), questions=()
             )
-        begun = Rework(wished, early[0]) if early else None
+        begun = Rework(wished, shown.draft, early[0], stream) if shown else None
         heard = "".join(note.before + note.text for note in said).strip()
         return await _conclude(job, work, text, reading, begun, heard)
 

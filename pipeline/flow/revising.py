@@ -1,7 +1,7 @@
 """A new version of a draft that was shown, with as little rewriting as is safe."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
 
 from pipeline.draft import Draft
@@ -14,6 +14,7 @@ from pipeline.gate.reading import Reading
 from pipeline.job import Job
 from pipeline.notes.amend import amend, is_same, marks
 from pipeline.notes.view import seen_by_writer
+from pipeline.preview import Stream
 from pipeline.request import Request
 from pipeline.style.finish import with_subject
 from pipeline.text.quotes import contains
@@ -34,7 +35,9 @@ class Rework:
     """A rewrite that was begun on a guess at what the request would be."""
 
     request: Request
+    shown: Draft
     task: asyncio.Task[Letter]
+    stream: Stream
 
 
 def unchanged(message: str) -> Turn:
@@ -111,18 +114,24 @@ async def _rewrite(
     ):
         return await write_afresh(job, work)
     draft = await _without(job, shown.draft, request, {left.note.id for left in gone})
-    is_begun = begun and not also and draft == (work.checked and work.checked.draft) == shown.draft
-    if begun and is_begun and seen_by_writer(begun.request) == seen_by_writer(request):
-        letter = await begun.task
+    writing: Awaitable[Letter]
+    if (
+        begun
+        and not also
+        and (draft, seen_by_writer(request)) == (begun.shown, seen_by_writer(begun.request))
+    ):
+        stream, writing = begun.stream, begun.task
     else:
-        changed = (note.id for note in request.notes if note not in old.notes)
-        letter = await rework(job, request, work.plan, draft, changed, also)
-    rewritten = as_draft(job, letter, request, work.plan, shown.draft)
-    if rewritten.text == shown.draft.text and request.facts == old.facts:
-        return drafted(work, await recheck(job, request, work.plan, shown, shown.findings))
-    # What was cleared against the old notes may be wrong by the new ones.
-    reviewed = shown if request.facts == old.facts else None
-    return drafted(work, await _checked(job, work, rewritten, reviewed))
+        stream, changed = Stream(), (note.id for note in request.notes if note not in old.notes)
+        writing = rework(job, request, work.plan, draft, changed, stream, also)
+    async with job.previewing(stream, request):
+        letter = await writing
+        rewritten = as_draft(job, letter, request, work.plan, shown.draft)
+        if rewritten.text == shown.draft.text and request.facts == old.facts:
+            return drafted(work, await recheck(job, request, work.plan, shown, shown.findings))
+        # What was cleared against the old notes may be wrong by the new ones.
+        reviewed = shown if request.facts == old.facts else None
+        return drafted(work, await _checked(job, work, rewritten, reviewed))
 
 
 async def _checked(job: Job, work: Work, draft: Draft, reviewed: Checked | None = None) -> Checked:

@@ -57,11 +57,11 @@ class Verdict(BaseModel):
 
     withhold: list[Withheld] = items(12)
     guidance: str = letters(300)
+    questions: list[Query] = items(3)
+    dismiss: list[int] = items(8)
 
 
 class GateReply(Verdict):
-    questions: list[Query] = items(3)
-    dismiss: list[int] = items(8)
     context: list[Quote] = items(12)
     pasted: list[int] = items(20)
     own: list[int] = items(10)
@@ -84,11 +84,13 @@ async def ask_gate(
         "proposed": {at: question.text for at, question in enumerate(proposed, 1)},
     }
 
+    told = False
+
     def listen(text: str) -> None:
-        if '"questions"' in text:
-            with suppress(ValueError):
-                so_far = from_json(text, allow_partial=True)
-                on_verdict(Verdict.model_validate(so_far))
+        nonlocal told
+        if not told and (verdict := _verdict_in(text)):
+            told = True
+            on_verdict(verdict)
 
     reply = await job.caller.ask(
         "gate", "gate", load_prompt("gate"), given, GateReply, _decision, listen
@@ -126,6 +128,14 @@ async def narrowed(job: Job, request: Request, verdict: Verdict) -> tuple[Reques
             request = withheld(request, each, each.why, open_notes)
     guidance = verdict.guidance.strip() if request.left_out else ""
     return request, "" if await job.leaks(guidance, request) else guidance
+
+
+def _verdict_in(text: str) -> Verdict | None:
+    """The last field of a partial reply may be unfinished, so it does not count."""
+    with suppress(ValueError, AttributeError):
+        *whole, _ = from_json(text, allow_partial=True).items()
+        return Verdict.model_validate(dict(whole))
+    return None
 
 
 def _type(named: str, request: Request, style: Style) -> str:

@@ -12,6 +12,7 @@ from pipeline.job import Job
 from pipeline.models.base import ModelError
 from pipeline.models.bounds import items, letters
 from pipeline.notes.view import ranges, request_view
+from pipeline.preview import Stream
 from pipeline.prompts import load_prompt
 from pipeline.request import Request
 from pipeline.style.brief import writing_brief
@@ -44,15 +45,17 @@ class Letter(BaseModel):
 
 
 def write_variants(
-    job: Job, request: Request, plan: Plan, earlier: Draft | None
+    job: Job, request: Request, plan: Plan, earlier: Draft | None, stream: Stream
 ) -> list[Coroutine[Any, Any, Letter]]:
     """Of an earlier draft, the writer sees only the author's own sentences."""
     words = sum(len(note.text.split()) for note in request.notes)
     is_short_chat = request.format != "email" and words <= _SHORT_CHAT_WORDS
     variants = request.options.variants or (1 if is_short_chat else job.settings.draftgate_variants)
     return [
-        _ask(job, ("write",), request, plan, earlier, {"approach": approach})
-        for approach in APPROACHES[:variants]
+        _ask(
+            job, ("write",), request, plan, earlier, {"approach": approach}, None if at else stream
+        )
+        for at, approach in enumerate(APPROACHES[:variants])
     ]
 
 
@@ -62,6 +65,7 @@ async def rework(
     plan: Plan,
     shown: Draft,
     changed: Iterable[int],
+    stream: Stream,
     also: Sequence[str] = (),
 ) -> Letter:
     """The draft that was shown, changed as the author asks. It must hold nothing left out."""
@@ -72,7 +76,7 @@ async def rework(
         "working": [line.model_dump() for line in shown.working],
     }
     asked = {"draft": draft, "changed": ranges(changed), "also": also}
-    return await _ask(job, ("write", "rework"), request, plan, shown, asked)
+    return await _ask(job, ("write", "rework"), request, plan, shown, asked, stream)
 
 
 def as_draft(
@@ -119,10 +123,14 @@ async def _ask(
     plan: Plan,
     earlier: Draft | None,
     asked: dict[str, Any],
+    stream: Stream | None,
 ) -> Letter:
     own = [text for text in own_texts(earlier) if not await job.leaks(text, request)]
     given = writer_view(job, request, plan) | {"keep_word_for_word_and_in_place": own} | asked
-    return await job.caller.ask("write", "writer", load_prompt(*prompts), given, Letter, _decision)
+    hear = stream.hear if stream and job.on_preview else None
+    return await job.caller.ask(
+        "write", "writer", load_prompt(*prompts), given, Letter, _decision, hear
+    )
 
 
 def _decision(letter: Letter) -> str:

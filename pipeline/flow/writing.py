@@ -1,0 +1,42 @@
+"""The variants of a draft while they are written, perhaps before the gate has had its say."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+from pipeline.draft import Draft
+from pipeline.flow.checking import best_of
+from pipeline.job import Job, started
+from pipeline.notes.view import seen_by_writer
+from pipeline.preview import Stream
+from pipeline.request import Request
+from pipeline.work import Checked, Plan
+from pipeline.write.writer import Letter, write_variants
+
+
+class Writing(AsyncExitStack):
+    """Goes on while the notes stay the same. A writer that saw more is dropped, unread."""
+
+    def __init__(self, job: Job, earlier: Draft | None) -> None:
+        super().__init__()
+        self._job, self._earlier = job, earlier
+        self._seen: list[str] | None = None
+        self._tasks: list[asyncio.Task[Letter]] = []
+        self._stream: Stream | None = None  # until it is shown
+
+    async def start(self, request: Request, plan: Plan) -> None:
+        if self._seen != seen_by_writer(request):
+            await self.aclose()
+            self._seen, self._stream = seen_by_writer(request), Stream()
+            variants = write_variants(self._job, request, plan, self._earlier, self._stream)
+            self._tasks = await self.enter_async_context(started(variants))
+
+    async def show(self, request: Request, plan: Plan) -> None:
+        """For notes that the gate has passed."""
+        await self.start(request, plan)
+        if self._stream:
+            await self.enter_async_context(self._job.previewing(self._stream, request))
+            self._stream = None
+
+    async def finish(self, request: Request, plan: Plan) -> Checked:
+        await self.show(request, plan)
+        return await best_of(self._job, request, plan, self._tasks, self._earlier)
