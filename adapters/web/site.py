@@ -79,7 +79,9 @@ class Site:
 
     async def _trace(self, request: web.Request) -> web.Response:
         thread = await self._read(_thread(request))
-        return self._page("trace.html", thread, runs=runs_of(thread.transcript.traces))
+        return self._page(
+            "trace.html", thread, runs=runs_of(thread.transcript.traces, thread.transcript.versions)
+        )
 
     async def _message(self, request: web.Request) -> web.Response:
         form = await Form.read(request)

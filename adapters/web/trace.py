@@ -13,6 +13,7 @@ from adapters.web.workbench import as_text
 from pipeline.draft import Draft
 from pipeline.text.plural import count
 from pipeline.trace import AUTHOR, Span
+from pipeline.work import Work
 
 WRITING = ("write", "revise")
 BOOKKEEPING = ("first_read",)  # a second copy of the request, kept for redrafts
@@ -29,6 +30,9 @@ ACTIONS = {
     "pick_variant": "Picked another version",
     "set_recipients": "Changed the recipients",
     "set_attachments": "Changed the files",
+    "leave_out": "Left a note out",
+    "put_back": "Put a note back",
+    "recheck": "Had the draft checked against today's rules",
 }
 
 
@@ -75,13 +79,14 @@ class Run:
         return f"{duration(self.ms)}, {count(calls, 'model call')}"
 
 
-def runs_of(traces: Sequence[Sequence[Span]]) -> list[Run]:
+def runs_of(traces: Sequence[Sequence[Span]], versions: Sequence[Work] = ()) -> list[Run]:
+    shown = {as_text(version.checked.draft) for version in versions if version.checked}
     runs: list[Run] = []
     known: dict[str, str] = {}
     for trace in filter(None, traces):
         spans = [span for span in trace if span.stage != AUTHOR]
         changes: list[tuple[Diff, ...]] = [() for _ in spans]
-        for index, subject, text in _states(spans):
+        for index, subject, text in _states(spans, shown):
             if subject not in known:
                 changes[index] += (Diff(parts=(("added", f"First version of the {subject}"),)),)
             elif text != known[subject]:
@@ -144,7 +149,7 @@ def _labels(spans: Sequence[Span]) -> Iterator[str]:
         yield f"{name} {seen[name]}" if totals[name] > 1 else name
 
 
-def _states(spans: Sequence[Span]) -> Iterator[tuple[int, str, str]]:
+def _states(spans: Sequence[Span], shown: set[str]) -> Iterator[tuple[int, str, str]]:
     """The notes or the draft as a step left them, with that step's index.
 
     A draft is whole only where it is verified, so it is credited to the step that wrote it.
@@ -154,12 +159,13 @@ def _states(spans: Sequence[Span]) -> Iterator[tuple[int, str, str]]:
     writer = None
     for index, span in enumerate(spans):
         output = span.output if isinstance(span.output, dict) else {}
-        request = output.get("request", output)
-        if span.stage == "read" and isinstance(request, dict) and "notes" in request:
-            kept = {name: request.get(name) for name in ("notes", "left_out")}
-            yield index, "notes", "\n".join(outline(kept))
+        if span.stage == "read" and isinstance(span.output, list):
+            yield index, "notes", "\n".join(outline(span.output))
         elif span.stage == "choose" and (text := _draft_text(output.get("draft"))):
-            yield index, "draft", text
+            # This step only makes the shortlist: the reviewer may have preferred another.
+            rivals = span.input if isinstance(span.input, list) else []
+            texts = (_draft_text(it.get("draft")) for it in rivals if isinstance(it, dict))
+            yield index, "draft", next((each for each in texts if each and each in shown), text)
         elif span.stage in WRITING and index > chosen_at:
             writer = index
         elif span.stage == "verify" and index > chosen_at and (text := _draft_text(span.input)):

@@ -25,7 +25,7 @@ def trace_file(transcript: Transcript, *, include_private: bool = False) -> str:
     return render(
         "trace_file.html",
         request=transcript.conversation,
-        runs=runs_of(traces),
+        runs=runs_of(traces, transcript.versions),
         withheld=withheld,
         kept=_kept(transcript.work),
         policy=f"default-src 'none'; style-src {_source(style)}; script-src {_source(script)}",
@@ -57,10 +57,10 @@ def _without_text(span: Span) -> Span:
 
 
 def _kept(work: Work | None) -> dict[str, str]:
-    """What a second approver would be shown."""
+    """Only what is meant for the reader: the author's background may name a Bcc."""
     if work is None or work.checked is None or work.checked.blocked or work.questions:
         return {}
-    notes = "\n".join(f"[{note.id}] {note.text}" for note in work.request.notes)
+    notes = "\n".join(f"[{note.id}] {note.text}" for note in work.request.facts)
     return {"The notes that were kept": notes, "The draft": as_text(work.checked.draft)}
 
 

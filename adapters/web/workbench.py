@@ -12,6 +12,7 @@ from adapters.cards import Action, Button, Card, Diff, Letter
 from adapters.diff import word_diff
 from adapters.ports import Transcript
 from adapters.web.letter import Marked, Piece
+from adapters.web.unmet import unmet
 from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, Check, Finding
 from pipeline.note import LeftOut, Note
@@ -45,6 +46,7 @@ class Workbench:
     changes: list[tuple[int, Diff]]  # each version against the one before, latest first
     variants: list[Choice]  # the draft itself first; empty where there is no other
     checklist: tuple[Check, ...]
+    unmet: list[str]
 
 
 def workbench_for(card: Card, transcript: Transcript) -> Workbench | None:
@@ -65,6 +67,7 @@ def workbench_for(card: Card, transcript: Transcript) -> Workbench | None:
         changes=changes[::-1],
         variants=_choices(card, checked, transcript) if checked.variants else [],
         checklist=checked.checklist,
+        unmet=list(unmet(transcript, work.request.options, checked)),
     )
 
 
@@ -133,11 +136,9 @@ def _choices(card: Card, checked: Checked, transcript: Transcript) -> list[Choic
 def _scored(transcript: Transcript) -> Iterator[Variant]:
     """Only the trace keeps the scores of a variant that became the draft."""
     for span in chain.from_iterable(transcript.traces):
-        if span.stage == "choose":
+        if span.stage == "choose" and isinstance(span.input, list):
             with suppress(ValidationError):
-                yield Variant.model_validate(span.output)
-    for version in transcript.versions:
-        yield from (it for it in version.checked.variants if it.scores) if version.checked else ()
+                yield from map(Variant.model_validate, span.input)
 
 
 def _place(text: str, words: str) -> tuple[int, int]:

@@ -59,7 +59,8 @@ async def follow(job: Job, was: Work, reading: Reading, begun: Rework | None = N
         work = work.but(checked=was.checked.but(draft=release(draft, reading.unlocked)))
     if work.questions:
         return asking(work)
-    if was.checked is None or work.checked is None or was.questions:
+    wants_variants = request.options.variants != old.options.variants
+    if was.checked is None or work.checked is None or was.questions or wants_variants:
         return await write_afresh(job, work)
     also = _implied(old, request, was.checked.draft)
     if not also and _substance(request) == _substance(old) and not reading.unlocked:

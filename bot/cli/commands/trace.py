@@ -32,7 +32,7 @@ def trace(
             print_requests(transcripts.threads(connection))
             return
         transcript = transcripts.by_id(connection, request)
-    runs = runs_of(transcript.traces)
+    runs = runs_of(transcript.traces, transcript.versions)
     if not any(run.steps for run in runs):
         raise UserError(f"No stage has run for {transcript.conversation} yet.")
     if html is None:

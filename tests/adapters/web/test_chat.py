@@ -39,6 +39,7 @@ async def app(smtp):
 async def test_a_link_preview_changes_nothing_and_a_click_sends_once(app, http, smtp):
     thread = WebThread(http, app.url)
     await thread.say(NOTES, files={"invoice.pdf": b"%PDF-1.7\0"})
+    await app.idle()
     before = await thread.wait_for(APPROVE)
     query = {"action": thread.action("Approve"), "text": "yes"}
     own = [thread.url + path for path in ("", "/live", "/trace", "/clicks", "/messages")]
@@ -141,6 +142,7 @@ async def test_old_requests_are_found_by_paging_and_by_search(app, http, monkeyp
     [
         (f"{NOTES}\nprivate: our floor is $640", "", "floor"),
         (f"{NOTES}\nbcc: auditor@example.com", "", "auditor"),
+        (NOTES.replace(" a payment", " and bcc auditor@example.com a payment"), "", "auditor"),
         (f"{NOTES}\n- the onboarding is late", "remove the onboarding is late", "onboarding"),
     ],
 )
