@@ -142,7 +142,7 @@ async def test_old_requests_are_found_by_paging_and_by_search(app, http, monkeyp
     [
         (f"{NOTES}\nprivate: our floor is $640", "", "floor"),
         (f"{NOTES}\nbcc: auditor@example.com", "", "auditor"),
-        (NOTES.replace(" a payment", " and bcc auditor@example.com a payment"), "", "auditor"),
+        (NOTES.replace("reminder", "reminder, bcc auditor@example.com"), "", "auditor"),
         (f"{NOTES}\n- the onboarding is late", "remove the onboarding is late", "onboarding"),
     ],
 )
