@@ -35,7 +35,7 @@ FAULTS = {
     "missing_note": (("dropped_fact",), "share_lost"),
 }
 FALSE_ALARMS = {
-    "models": {"unsupported": 0.017, "reversed": 0.012, "missing_note": 0.015},
+    "models": {"unsupported": 0.025, "reversed": 0.012, "missing_note": 0.02},
     "words": {"unsupported": 0.02, "missing_note": 0.035},
 }
 

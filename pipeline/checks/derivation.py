@@ -9,6 +9,7 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from itertools import permutations, product
 
+from pipeline.checks import lexicon
 from pipeline.checks.texts import Texts
 from pipeline.checks.value_index import Placed, placed
 from pipeline.draft import Working
@@ -43,7 +44,7 @@ def guess_working(texts: Texts, wanted: list[Placed], *, coverage: bool) -> Iter
             formulas = [formula for result, formula in guesses if result == value.meaning][:1]
             solved |= {target} if formulas else set()
         else:
-            formulas = list(_shifts(value, [each.value for each in given], noted))
+            formulas = list(_shifts(value, [each.value for each in given], noted, texts))
             solved.add(target)
         yield from (Working(value=value.text, formula=formula) for formula in formulas)
 
@@ -107,7 +108,9 @@ def _totals(amounts: list[Decimal]) -> Iterator[Guess]:
             yield 2 * run[-1] - total, " - ".join(words[-1:] + words[:-1])
 
 
-def _shifts(target: Value, given: list[Value], noted: list[list[Value]]) -> Iterator[str]:
+def _shifts(
+    target: Value, given: list[Value], noted: list[list[Value]], texts: Texts
+) -> Iterator[str]:
     points = {v.meaning: None for v in given if isinstance(v.meaning, date | time)}
     if target.kind == "duration":
         for a, b in permutations(points, 2):
@@ -117,6 +120,8 @@ def _shifts(target: Value, given: list[Value], noted: list[list[Value]]) -> Iter
                 yield f"{a:%H:%M} - {b:%H:%M}"
         return
     lengths = {v.meaning for group in noted for v in group if isinstance(v.meaning, timedelta)}
+    if any(lexicon.A_DAY_APART.search(note.prose) for note in texts.sources.notes):
+        lengths.add(timedelta(1))
     for point, length in product(points, sorted(lengths)):
         if target.kind == "time" and isinstance(point, time):
             yield f"{point:%H:%M} + {length.seconds // 60} minutes"

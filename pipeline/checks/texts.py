@@ -17,6 +17,7 @@ from pipeline.text.markup import inline_text
 from pipeline.text.sentences import is_english, split_sentences
 
 _NEW_WORDS_IN_LABEL = 3
+_WORDS_IN_ADDRESS = 4
 _MOST_ALIKE, _MOST_REPEATS = 20, 4
 
 
@@ -137,6 +138,10 @@ class Texts:
     def addresses(self, note: Passage) -> bool:
         """Whether a note says no more than who the message goes to."""
         named = {*note.capitalised}
+        if note is self.sources.notes[0] and len(note.tokens) <= _WORDS_IN_ADDRESS:
+            greeted = (each.stems for each in self.written[:2] if self.role(each) == "greeting")
+            if not {word.stem for word in named}.isdisjoint(next(greeted, ())):
+                return True  # "Callum at the gazette"
         return any(value.kind == "email" for value in note.values) and all(
             word in named or word.stem in lexicon.DIRECTIONS for word in note.words
         )

@@ -21,6 +21,7 @@ _LINE = re.compile(rf"^[^\S\n]*+(?:(?:{_LIST_MARK})(?=\S))?(\S.*)", re.MULTILINE
 _HEADING = re.compile(r"#{1,6} .+|\*{1,2}[^*.!?]+\*{1,2}:?|[^.!?。！？]{1,60}[:：]")
 _TABLE_ROW = re.compile(r"\|.*\|")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*--)[-|: ]+")
+_CONTACT = re.compile(r"\b(?:x|ext\.? ?)\d{3,6}\b|\d{3}[ .-]\d{4}\b|@\w")
 _POSTSCRIPT = re.compile(r"(?i:p\.? ?p?\.?s\b)|追伸")
 _SUBJECT = re.compile(r"\s*\**subject\**:\**[^\S\n]*([^\n]*)\s*", re.IGNORECASE)
 _SURNAME = re.compile(r"\b(?:de la|de los|van der|van den|van de|von der) [A-Z]")
@@ -90,8 +91,15 @@ def _roles(lines: list[str]) -> list[Role]:
         if _CLOSING.fullmatch(line) or _CJK_CLOSING.fullmatch(line) or ends_on_comma:
             roles[at:end] = ["signature" if index > at else "closing" for index in range(at, end)]
             return roles
-    if signed < end and _is_name(lines[end - 1]) and lines[end - 2].endswith(tuple(".!?。！？")):
-        roles[end - 1] = "signature"
+    for at in range(signed, end):  # a name with no closing, alone or above its contact details
+        name, details = _CONTACT.sub("", lines[at]), any(map(_CONTACT.search, lines[at:end]))
+        if (
+            _is_name(name)
+            and lines[at - 1].endswith(tuple(".!?。！？"))
+            and (details or at == end - 1)
+        ):
+            roles[at:end] = ["signature" for _ in range(at, end)]
+            break
     return roles
 
 

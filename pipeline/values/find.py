@@ -20,6 +20,7 @@ _LIST_NUMBER = re.compile(
     r"^[ #*]*\d\d?[.)](?=\** )|(?:(?:^|(?<=[:;.,] )|(?<=and ))\(?\d\d?|(?<= )\(\d)\)(?= +[^\W\d])",
     re.MULTILINE,
 )
+_LISTED = re.compile(r" (?:and|or|&|\+) ")
 _JOIN = re.compile(r" ?[-–—] ?| (?:to|through|thru|until|till|til) ")
 
 
@@ -47,16 +48,22 @@ def find_values(text: str, author: Author, *, loose: bool = False) -> list[Value
         left = "".join([*pieces, left[done:]])
     found.sort(key=lambda value: value.start)
     return [
-        value for value in _with_ranges(_with_thousands(found), text) if loose or not value.loose
+        value
+        for value in _with_ranges(_with_neighbours(found, text), text)
+        if loose or not value.loose
     ]
 
 
-def _with_thousands(values: list[Value]) -> list[Value]:
-    """In "on 41k, want 47" the second figure may be in thousands too."""
+def _with_neighbours(values: list[Value], text: str) -> list[Value]:
+    """A bare figure may share what is beside it: "on 41k, want 47", "June 15 and 16"."""
     for at, (first, second) in enumerate(pairwise(values), 1):
         bare = second.kind in ("count", "money") and not second.unit.islower()
         if first.text[-1] in "kK" and bare and second.figure and second.figure < 1000:
             values[at] = replace(second, also=(*second.also, second.figure * 1000))
+        elif _LISTED.fullmatch(text, first.end, second.start):
+            for index, figure, day in ((at, second, first), (at - 1, first, second)):
+                if day.kind == "date" and (like := _like(figure, day)):
+                    values[index] = replace(figure, also=(*figure.also, like.meaning))
     return values
 
 

@@ -118,7 +118,7 @@ def count(match: re.Match[str], author: Author) -> Value:
         bare = read_number(match["number"])[0]
         minutes = [timedelta(minutes=float(bare))] if match["scale"] == "m" and bare < 999 else []
         return replace(value, also=(bare, *minutes))
-    if clock := re.fullmatch(r"(1?\d|2[0-3])\.([0-5][05])", match[0]):  # "table at 7.30"
+    if clock := re.fullmatch(r"(1?\d|2[0-3])\.([0-5]\d)", match[0]):  # "table at 7.30"
         hour, minute = int(clock[1]), int(clock[2])
         return replace(value, also=(time(hour, minute), time((hour + 12) % 24, minute)))
     return value
