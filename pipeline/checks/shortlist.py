@@ -20,7 +20,7 @@ class Shortlist:
         self, clauses: list[Passage], settled: Container[Passage], compare: Comparison
     ) -> None:
         self._clauses, self._compare = clauses, compare
-        self._open = [clause for clause in clauses if clause not in settled]
+        self._open = [c for c in clauses if c not in settled and (c.tokens or c.values)]
 
     def near(self, clause: Passage) -> list[Passage]:
         if len(self._clauses) <= 2 * SHORTLIST:
