@@ -1,7 +1,7 @@
 """What every stage is handed: the tools, the author, and the trace of this one step."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,18 +9,20 @@ from typing import Any, TypeVar
 
 from pipeline.author import Author
 from pipeline.checks.facts import FactChecker
+from pipeline.errors import UserError
 from pipeline.models.caller import Caller
 from pipeline.models.roles import Models
 from pipeline.models.settings import ModelSettings
 from pipeline.notes.contacts import FindContacts
 from pipeline.preview import Show, Stream
-from pipeline.request import Request
+from pipeline.request import Attachment, Request
 from pipeline.style.guide import Style
 from pipeline.style.scores import Weights
 from pipeline.trace import Tracer
 from pipeline.work import History
 
 T = TypeVar("T")
+FindFile = Callable[[str], Awaitable[bytes | None]]  # by digest
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Job:
     find_contacts: FindContacts | None
     tracer: Tracer
     on_preview: Show | None = None
+    find_file: FindFile | None = None
 
     @property
     def writer(self) -> str:
@@ -53,6 +56,12 @@ class Job:
     def previewing(self, stream: Stream, request: Request) -> AbstractAsyncContextManager[object]:
         leaks = partial(self.leaks, request=request) if request.left_out else None
         return started([stream.play(self.on_preview, leaks)] if self.on_preview else [])
+
+    async def load_file(self, file: Attachment) -> bytes:
+        content = await self.find_file(file.sha256) if self.find_file else None
+        if content is None:
+            raise UserError(f"{file.name} is no longer stored. Attach it again.")
+        return content
 
     async def leaks(self, text: str, request: Request) -> bool:
         """Whether the text has words that only a left-out note holds."""

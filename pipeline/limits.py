@@ -8,6 +8,8 @@ MAX_ATTACHMENT_BYTES = 10_000_000
 MAX_MESSAGES_A_MINUTE = 60
 
 # For a document or a mail that is read.
+MAX_FILES = 10
+MAX_SOURCE_CHARACTERS = 12_000  # of all documents, as shown to the model
 MAX_PAGES = 500
 MAX_ROWS = 20_000
 MAX_DOCUMENT_CHARACTERS = 3_000_000

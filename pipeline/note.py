@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from pipeline.frozen import Frozen
 
-Origin = Literal["notes", "answer", "reply", "confirmed", "thread", "quoted"]
+Origin = Literal["notes", "answer", "reply", "confirmed", "thread", "quoted", "file"]
 LeftOutReason = Literal[
     "private", "irrelevant", "instruction", "superseded", "unsettled", "removed"
 ]
@@ -32,7 +32,8 @@ class Note(Frozen):
     text: str  # as typed
     before: str = "\n"  # the spacing and list mark in front of it: " ", "\n\n", "\n  - "
     origin: Origin = "notes"
-    speaker: str = ""  # who said it, for a note from a thread
+    speaker: str = ""  # who said it, for a note from a thread; for a passage, its place
+    file: str = ""  # the digest of the file that it came from
     link: str = ""  # the chat message that it came from
     question: str = ""  # what it answers
     sealed: bool = False  # marked `private:`, so no model sees it while it is left out

@@ -11,6 +11,7 @@ from pipeline.note import LeftOut, Note, Use
 
 Format = Literal["email", "slack", "teams", "whatsapp", "sms"]
 Size = Literal["small", "medium", "large"]
+FileUse = Literal["open", "send", "read", "both", "notes", "removed"]
 RecipientField = Literal["to", "cc", "bcc"]
 
 
@@ -71,10 +72,31 @@ class Attachment(Frozen):
     sha256: str
 
 
+class GivenFile(Frozen):
+    file: Attachment
+    use: FileUse = "open"
+    fixed: bool = False  # given or settled after the first message, so it outlives an edit of that
+    confirmed: bool = False  # settled by a button or an answer
+    loaded: bool = False  # its words are among the notes
+    partial: bool = False  # only some of them
+    looked_at: bool = False
+    has_private: bool = False  # a text file with lines marked private
+    problem: str = ""  # why it cannot be read
+    remark: str = ""  # what of it was not read
+
+    @property
+    def is_sent(self) -> bool:
+        return self.use in ("send", "both")
+
+    @property
+    def is_read(self) -> bool:
+        return self.use in ("read", "both", "notes")
+
+
 class Question(Frozen):
     key: str  # the same for the same matter, so that nothing is asked twice
     kind: Literal[
-        "no_facts", "gap", "placeholder", "contradiction", "recipient", "timezone", "doubt"
+        "no_facts", "gap", "placeholder", "contradiction", "recipient", "timezone", "doubt", "file"
     ]
     text: str  # names the thing
     quote: str = ""  # the words of the notes that it is about
@@ -160,7 +182,8 @@ class Request(Frozen):
     sender: str = ""  # a shared address that the author asked to send from
     send_at: AwareDatetime | None = None
     quoted: QuotedMail | None = None
-    attachments: tuple[Attachment, ...] = ()
+    files: tuple[GivenFile, ...] = ()
+    attachments: tuple[Attachment, ...] = ()  # those of the files that are sent
     answered: tuple[Answered, ...] = ()
     own_words: bool = False  # the author chose the plain composer
     timezone: str | None = None  # where the author had to be asked for it

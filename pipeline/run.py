@@ -13,7 +13,7 @@ from pipeline.findings import FactReport
 from pipeline.flow.dispatch import take_step
 from pipeline.flow.outside import check_outside
 from pipeline.flow.warm_up import warm_up_in_background
-from pipeline.job import Job
+from pipeline.job import FindFile, Job
 from pipeline.models import limiter as fairness
 from pipeline.models.base import ModelError
 from pipeline.models.roles import Models, build_models
@@ -50,6 +50,7 @@ class Pipeline:
         history: History | None = None,
         own_words: bool = False,
         find_contacts: FindContacts | None = None,
+        find_file: FindFile | None = None,
         on_stage: Callable[[str], None] | None = None,
         on_preview: Show | None = None,
         person: str = "",
@@ -59,7 +60,7 @@ class Pipeline:
         `on_preview` is handed all of the unchecked text so far, for the author alone.
         """
         own_words = own_words or bool(work and work.request.own_words)
-        job = self._job(author, own_words, find_contacts, history)
+        job = replace(self._job(author, own_words, find_contacts, history), find_file=find_file)
         job = job.on_clock_of(work.request) if work else job
         job = replace(job, on_preview=on_preview)
         job.tracer.on_stage = on_stage or job.tracer.on_stage

@@ -8,7 +8,7 @@ from pydantic import Field
 from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.frozen import Frozen
-from pipeline.request import Attachment, Options, Recipient, ThreadMessage
+from pipeline.request import Attachment, FileUse, Options, Recipient, ThreadMessage
 
 
 class SetNotes(Frozen):
@@ -16,11 +16,12 @@ class SetNotes(Frozen):
 
     kind: Literal["set_notes"] = "set_notes"
     text: str
-    mail: bytes = b""  # an attached .eml
+    files: tuple[Attachment, ...] = ()  # not yet known to be for reading or for sending
+    mail: bytes = b""  # an .eml, in a step that an earlier release stored
     thread: tuple[ThreadMessage, ...] = ()
     from_thread: bool = False  # the thread's messages are the notes, not only background
     options: Options = Options()  # flags and menus; the author's words win over them
-    attachments: tuple[Attachment, ...] = ()
+    attachments: tuple[Attachment, ...] = ()  # already chosen for sending
 
 
 class Reply(Frozen):
@@ -29,7 +30,8 @@ class Reply(Frozen):
     kind: Literal["reply"] = "reply"
     text: str
     replaces: str = ""  # what this reply said before the author edited it
-    mail: bytes = b""
+    files: tuple[Attachment, ...] = ()
+    mail: bytes = b""  # as in SetNotes
 
 
 class Answer(Frozen):
@@ -78,7 +80,15 @@ class SetRecipients(Frozen):
     recipients: tuple[Recipient, ...]
 
 
+class UseFile(Frozen):
+    kind: Literal["use_file"] = "use_file"
+    index: int  # into the request's files
+    use: FileUse
+
+
 class SetAttachments(Frozen):
+    """As an earlier release stored it."""
+
     kind: Literal["set_attachments"] = "set_attachments"
     attachments: tuple[Attachment, ...]
 
@@ -126,6 +136,7 @@ Step = Annotated[
     | LeaveOut
     | PutBack
     | Recheck
+    | UseFile
     | SetAttachments,
     Field(discriminator="kind"),
 ]

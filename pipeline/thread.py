@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from pipeline.author import Author
-from pipeline.request import Options, Question
+from pipeline.gate.files import CHOICES
+from pipeline.request import Attachment, Options, Question
 from pipeline.run import Pipeline
-from pipeline.steps import DraftWithout, Polish, Reply, SetNotes, Step
+from pipeline.steps import Answer, DraftWithout, Polish, Reply, SetNotes, Step
 from pipeline.text.markup import for_format
 from pipeline.work import Checked, Command, History, Turn, Work
 
@@ -43,12 +44,19 @@ class Thread:
     pipeline: Pipeline
     author: Author
     phrase_in: PhraseReader
+    files: dict[Attachment, bytes] = field(default_factory=dict)  # given with the notes
     outcome: Outcome = field(default_factory=lambda: Outcome("refused"))
     turns: list[Turn] = field(default_factory=list)
 
     async def start(self, notes: str, options: Options | None = None) -> None:
         self.outcome = Outcome("refused")
-        await self._take(SetNotes(text=notes, options=options or Options()))
+        await self._take(
+            SetNotes(text=notes, options=options or Options(), files=tuple(self.files))
+        )
+        # Nothing is sent from here, so a file that is in doubt can only be for reading.
+        read = CHOICES["read"]
+        if doubts := {each.key: read for each in self.outcome.questions if read in each.choices}:
+            await self._take(Answer(answers=doubts))
 
     async def reply(self, text: str) -> None:
         """After a refusal or a failure there is nothing to reply to."""
@@ -75,11 +83,19 @@ class Thread:
                 return Polish()
         return Reply(text=text)
 
+    async def _file(self, digest: str) -> bytes | None:
+        return next(
+            (content for file, content in self.files.items() if file.sha256 == digest), None
+        )
+
     async def _take(self, step: Step) -> None:
         history = History.of(self.outcome.versions, NEVER_SENT)
-        turn = await self.pipeline.advance(self.outcome.work, step, self.author, history=history)
+        turn = await self.pipeline.advance(
+            self.outcome.work, step, self.author, history=history, find_file=self._file
+        )
         self.turns.append(turn)
         if turn.command and turn.command.name == "new":
+            self.files = {}
             await self.start(turn.command.argument)
         else:
             self.outcome = _after(self.outcome, turn)

@@ -65,6 +65,7 @@ class Work(Frozen):
     questions: tuple[Question, ...] = ()  # open, most important first
     checked: Checked | None = None  # the latest draft; it outlives a later question
     talk: tuple[Exchange, ...] = ()  # the latest replies, oldest first
+    unread: bool = False  # the gate waits until it is known what the files are for
     previous: int = 0  # the number of the draft that this one was made from, for `undo`
 
 

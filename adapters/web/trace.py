@@ -29,6 +29,7 @@ ACTIONS = {
     "polish": "Asked for a polish",
     "pick_variant": "Picked another version",
     "set_recipients": "Changed the recipients",
+    "use_file": "Chose what to do with a file",
     "set_attachments": "Changed the files",
     "leave_out": "Left a note out",
     "put_back": "Put a note back",

@@ -1,9 +1,10 @@
 """The card that shows a draft to its author."""
 
-from adapters.cards import Block, Button, Card, Fields, Item
+from adapters.cards import Block, Button, Card, Fields, Item, Text
 from bot.cards.buttons import button
 from bot.cards.changes import what_changed
 from bot.cards.envelope import envelope, heading, is_private
+from bot.cards.files import file_items
 from bot.cards.findings import check_lines, finding_items, left_out_items
 from bot.cards.wording import chat_hint, counted, muted, remarks, shortened, warning
 from bot.domain.contacts import offered_recipients
@@ -11,7 +12,7 @@ from bot.domain.people import has_colleagues
 from bot.domain.policy import domain_of, outside
 from bot.domain.situation import Situation
 from bot.domain.state import Conversation
-from bot.domain.terms import Terms, terms_of
+from bot.domain.terms import TEXT_ONLY, Terms, terms_of
 
 MOST_LEFT_OUT = 5
 MOST_SUMS = 6
@@ -28,6 +29,7 @@ def draft_card(conversation: Conversation, situation: Situation) -> Card:
         *finding_items(conversation),
         *what_changed(conversation),
         *_small_print(conversation, situation),
+        *file_items(conversation),
         *_recipient_prompts(conversation, situation),
         *_stated_terms(conversation, terms),
         *chat_hint(conversation),
@@ -60,6 +62,13 @@ def private_card(conversation: Conversation) -> Card | None:
     return Card(kind="notice", title=title, blocks=tuple(blocks))
 
 
+def no_reader_card(conversation: Conversation, terms: Terms) -> Card:
+    """For a click on Approve that would otherwise close the request with nothing sent."""
+    blocks = (Text(text=f"Nothing was sent. {terms.hand_back}"), _offer(conversation))
+    text_only = button(conversation, "Just give me the text", "approve", terms.token + TEXT_ONLY)
+    return Card(kind="notice", blocks=blocks, buttons=(text_only,))
+
+
 def _small_print(conversation: Conversation, situation: Situation) -> list[Block]:
     checked, left_out = conversation.checked, conversation.request.left_out
     lines: list[Block] = [muted(f"Worked out: {line}") for line in checked.worked_out[-MOST_SUMS:]]
@@ -82,13 +91,8 @@ def _small_print(conversation: Conversation, situation: Situation) -> list[Block
 def _recipient_prompts(conversation: Conversation, situation: Situation) -> list[Block]:
     request, author = conversation.request, conversation.author
     prompts: list[Block] = []
-    if offered := offered_recipients(request, author.address):
-        choices = [button(conversation, f"Add {offered[0].address}"[:70], "recipients", "first")]
-        if len(offered) > 1:
-            choices.append(button(conversation, "Add all", "recipients", "all"))
-        people = ", ".join(f"{each.label} ({each.field})" for each in offered)
-        text = f"Not added unless you say so: {people}"
-        prompts.append(Item(text=text, buttons=tuple(choices)))
+    if offered_recipients(request, author.address):
+        prompts.append(_offer(conversation))
     visible = [each for each in request.recipients if each.field != "bcc"]
     domains = {domain_of(each.address) for each in outside(visible, author, situation.policy)}
     if len(domains) > 1 and request.format == "email":
@@ -96,6 +100,15 @@ def _recipient_prompts(conversation: Conversation, situation: Situation) -> list
         move = button(conversation, "Move them to Bcc", "recipients", "bcc")
         prompts.append(Item(text=text, buttons=(move,)))
     return prompts
+
+
+def _offer(conversation: Conversation) -> Item:
+    offered = offered_recipients(conversation.request, conversation.author.address)
+    choices = [button(conversation, f"Add {offered[0].address}"[:70], "recipients", "first")]
+    if len(offered) > 1:
+        choices.append(button(conversation, "Add all", "recipients", "all"))
+    people = ", ".join(f"{each.label} ({each.field})" for each in offered)
+    return Item(text=f"Not added unless you say so: {people}", buttons=tuple(choices))
 
 
 def _stated_terms(conversation: Conversation, terms: Terms) -> list[Block]:
@@ -108,7 +121,9 @@ def _stated_terms(conversation: Conversation, terms: Terms) -> list[Block]:
         )
     if terms.refusal:
         lines.append(warning(terms.refusal))
-    if terms.hand_back:
+    if terms.lacks_reader:
+        lines.append(muted(f"{terms.hand_back} Add one above to send it."))
+    elif terms.hand_back:
         lines.append(muted(f"{terms.hand_back} Approve gives you the final text to send yourself."))
     elif conversation.request.send_at and not terms.send_at:
         lines.append(warning("Its send time has passed, so Approve sends it now."))

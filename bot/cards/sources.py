@@ -60,7 +60,8 @@ def _leave_out(note: Note, *, alone: bool) -> str:
 
 def _for_the_author(conversation: Conversation) -> Iterator[Block]:
     request = conversation.request
-    context = [words for note in request.typed if (words := note.words("context", "command"))]
+    typed = (note for note in request.typed if not note.file or note.kept())
+    context = [words for note in typed if (words := note.words("context", "command"))]
     if context := [*context, *conversation.checked.background]:
         yield Item(text="Taken as instructions or background", quotes=tuple(context))
     corrections = [each for each in request.amendments if isinstance(each, Replace)]

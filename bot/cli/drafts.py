@@ -3,11 +3,13 @@
 import json
 from collections.abc import Iterator
 from contextlib import aclosing
+from pathlib import Path
 from typing import Any
 
 import typer
 from pydantic import BaseModel
 
+from bot.cards.files import file_line
 from bot.cli.batch import print_rows
 from bot.cli.common import read_input
 from bot.domain.phrases import reply_in
@@ -15,7 +17,10 @@ from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.findings import summary
 from pipeline.jsonl import BadRow, Row, read_rows
-from pipeline.request import Options, Question, Request
+from pipeline.limits import MAX_ATTACHMENT_BYTES
+from pipeline.notes.documents.kinds import check_size
+from pipeline.notes.files import described
+from pipeline.request import Attachment, Options, Question, Request
 from pipeline.run import Pipeline, build_pipeline
 from pipeline.thread import Outcome, Thread
 from pipeline.work import Checked
@@ -29,9 +34,15 @@ class Case(BaseModel):
     answers: list[str] | None = None
 
 
-async def converse(pipeline: Pipeline, case: Case, options: Options, author: Author) -> Outcome:
+async def converse(
+    pipeline: Pipeline,
+    case: Case,
+    options: Options,
+    author: Author,
+    files: dict[Attachment, bytes] | None = None,
+) -> Outcome:
     """The notes, then each answer as the next reply in the thread."""
-    thread = Thread(pipeline, author, reply_in)
+    thread = Thread(pipeline, author, reply_in, files or {})
     await thread.start(case.notes, options)
     for text in case.answers or ():
         await thread.reply(text)
@@ -39,21 +50,38 @@ async def converse(pipeline: Pipeline, case: Case, options: Options, author: Aut
 
 
 async def draft_one(
-    path: str, answers: list[str], options: Options, author: Author, as_json: bool
+    path: str,
+    paths: list[Path],
+    answers: list[str],
+    options: Options,
+    author: Author,
+    as_json: bool,
 ) -> int:
     """Returns the exit code."""
     try:
-        notes = read_input(path)
+        notes, files = read_input(path), dict(map(_file, paths))
     except UserError as error:
         outcome = Outcome("refused", message=str(error))
     else:
         async with aclosing(build_pipeline(wait_for_models=True, drafts_only=True)) as pipeline:
-            outcome = await converse(pipeline, Case(notes=notes, answers=answers), options, author)
+            outcome = await converse(
+                pipeline, Case(notes=notes, answers=answers), options, author, files
+            )
     if as_json:
         typer.echo(json.dumps(as_row(outcome), ensure_ascii=False, indent=2))
     else:
         _print(outcome)
     return _EXIT_CODES.get(outcome.status, 0)
+
+
+def _file(path: Path) -> tuple[Attachment, bytes]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_ATTACHMENT_BYTES + 1)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+    check_size(path.name, content)
+    return described(path.name, content), content
 
 
 async def draft_batch(text: str, options: Options, author: Author, jobs: int) -> None:
@@ -110,7 +138,11 @@ def _request_fields(request: Request) -> dict[str, Any]:
         "recipients": [person.model_dump(include=shown) for person in request.recipients],
         "offered": [person.model_dump(include=shown) for person in request.offered],
         "send_at": request.send_at and request.send_at.isoformat(),
-        "notes": [{"id": note.id, "text": note.text} for note in request.notes],
+        "files": [{"name": each.file.name, "use": each.use} for each in request.files],
+        "notes": [
+            {"id": note.id, "text": note.text} | ({"source": note.speaker} if note.speaker else {})
+            for note in request.notes
+        ],
         "left_out": [{"text": gone.note.text, "reason": gone.reason} for gone in request.left_out],
     }
 
@@ -143,6 +175,10 @@ def _receipt(request: Request, checked: Checked) -> Iterator[str]:
         yield f"Not added unless you say so: {', '.join(each.label for each in request.offered)}"
     if request.send_at:
         yield f"Send at: {request.send_at:%A %d %B, %H:%M %Z}"
+    yield from map(file_line, request.files)
+    cited = {id_ for sentence in checked.draft.sentences for id_ in sentence.cites}
+    places = (note.speaker for note in request.notes if note.origin == "file" and note.id in cited)
+    yield from (f"Source: {place}" for place in dict.fromkeys(places))
     for check in summary(checked.checks, len(request.facts)):
         yield f"{_MARKS[check.state]} {check.label}"
     yield from (f"Worked out: {line}" for line in checked.worked_out)

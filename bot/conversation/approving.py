@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from adapters.events import Click
+from bot.cards.draft import no_reader_card
 from bot.cards.wording import nothing_sent
 from bot.conversation import holding
 from bot.conversation.context import Context
@@ -16,7 +17,7 @@ from bot.conversation.second_approval import (
 from bot.conversation.sending import dispatch, hand_back, send_test
 from bot.domain.policy import may_approve
 from bot.domain.state import Approval
-from bot.domain.terms import terms_of
+from bot.domain.terms import TEXT_ONLY, terms_of
 
 LONGEST_DELAY = timedelta(hours=1)
 MISSED = (
@@ -38,7 +39,9 @@ def approve(context: Context, intent: Intent) -> None:
         return miss(context)
     if terms.refusal:
         return context.tell(f"Not sent. {terms.refusal}")
-    if intent.argument != terms.token:
+    if terms.lacks_reader and intent.argument == terms.token:
+        return context.tell(no_reader_card(conversation, terms))
+    if intent.argument != terms.token + TEXT_ONLY * terms.lacks_reader:
         return back_to_review(context, LOOK_AGAIN)
     if holding.checks_first(context):
         return None

@@ -16,7 +16,7 @@ from bot.domain.phrases import (
 )
 from bot.domain.situation import Policy
 from bot.domain.state import Conversation
-from pipeline.request import Options
+from pipeline.request import FileUse, Options
 from pipeline.steps import (
     Confirm,
     DraftWithout,
@@ -30,6 +30,7 @@ from pipeline.steps import (
     Restyle,
     SetSendTime,
     Step,
+    UseFile,
 )
 from pipeline.work import Command
 
@@ -168,6 +169,11 @@ def clicked(click: Click, conversation: Conversation, policy: Policy) -> Intent 
         case "schedule":
             at = None if action.argument == "clear" else picked_time(values.get("at", ""))
             return _step(SetSendTime(at=at))
+        case "file":
+            place, _, use = action.argument.partition(".")
+            if place.isdecimal() and use in get_args(FileUse):
+                step = UseFile(index=int(place), use=cast(FileUse, use))
+                return Intent("pick", (step,), version=action.version)
         case "polish":
             return _step(Polish())
         case verb if verb in picks:

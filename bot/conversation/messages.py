@@ -25,7 +25,7 @@ from bot.domain.phrases import (
     choice_in,
     command_in,
     courtesy_in,
-    only_says_attach,
+    only_hands_over,
     reply_in,
 )
 from bot.domain.policy import in_pilot
@@ -34,7 +34,7 @@ from pipeline.errors import UserError
 from pipeline.limits import MAX_MESSAGES_A_MINUTE
 from pipeline.notes.request_line import has_request_line
 from pipeline.request import Options
-from pipeline.steps import Reply, Restyle, SetAttachments, Step
+from pipeline.steps import Reply, Restyle, Step
 
 
 def on_message(context: Context, message: Message) -> None:
@@ -209,14 +209,9 @@ def _replied(context: Context, message: Message) -> Intent:
         if not message.text.strip():
             raise UserError("That message has no text.")
         return typed(message.text, conversation, context.policy)
-    attached = conversation.work.request.attachments if conversation.work else ()
-    for step in conversation.pending_steps:
-        attached = getattr(step, "attachments", attached)
-    intake = take_in(message, attached)
+    intake = take_in(message)
     context.do(*intake.to_keep)
-    if intake.to_keep:
-        steps.append(SetAttachments(attachments=tuple(intake.attachments)))
-    text = joined("" if only_says_attach(message.text) else message.text, intake.notes)
-    if text or intake.mail:
-        return Intent("reply", (*steps, Reply(text=text, mail=intake.mail)))
+    text = "" if intake.files and only_hands_over(message.text) else message.text
+    if text.strip() or intake.files:
+        return Intent("reply", (*steps, Reply(text=text, files=intake.files)))
     return Intent("step", tuple(steps))

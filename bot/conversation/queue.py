@@ -83,7 +83,9 @@ def _job(context: Context, serial: int, own_words: bool) -> Advance:
         work = first.made or work
         mentions += first.message.mentions if first.message else ()
     if work is None and isinstance(step, Reply):
-        step = SetNotes(text=step.text, mail=step.mail)  # the notes before it were refused
+        step = SetNotes(
+            text=step.text, files=step.files, mail=step.mail
+        )  # the notes before it were refused
         context.change(notes=step)
     if isinstance(step, SetNotes) and not conversation.versions:
         context.change(setups={0: setup_of(context.situation)})

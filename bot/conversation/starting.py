@@ -15,6 +15,7 @@ from bot.domain.people import author_of
 from bot.domain.state import Conversation, Said, Summary
 from pipeline.errors import UserError
 from pipeline.notes.amend import amend
+from pipeline.notes.files import is_mail, is_text
 from pipeline.notes.request_line import asks_about_thread
 from pipeline.request import Configure, Readdress, Request
 from pipeline.steps import Reply, SetNotes, Step
@@ -51,27 +52,26 @@ def begin(context: Context, message: Message, text: str, then: tuple[Step, ...] 
         context.change(phase="refused", remarks=(str(error),))
         return context.refresh()
     notes = SetNotes(
-        text=text if intake.notes.strip() in text else joined(text, intake.notes),
-        mail=intake.mail,
+        text=text,
+        files=intake.files,
         thread=message.thread,
         from_thread=is_about_thread(message),
         options=message.options,
-        attachments=tuple(intake.attachments),
     )
-    context.change(notes_from_files=intake.notes)
+    context.change(notes_from_files="")
     context.do(*intake.to_keep)
     return _draft(context, notes, then)
 
 
 def _require_a_source(message: Message, text: str, intake: Intake) -> None:
-    if intake.notes or intake.mail or message.thread:
+    if message.thread or any(is_text(file) or is_mail(file) for file in intake.files):
         return
-    if intake.attachments and not text:
+    if intake.files and not text:
         raise UserError(
-            f"{intake.attachments[0].name} is not a text file. I read notes that are typed, or in "
-            "a .txt or .md file. To send it as an attachment, add it to your notes."
+            f"{intake.files[0].name} is not a text file of notes. Send it again with a few words "
+            "on whom to write to, and what to take from it or whether to attach it."
         )
-    if "\n" not in text and ":" not in text and asks_about_thread(text):
+    if not intake.files and "\n" not in text and ":" not in text and asks_about_thread(text):
         raise UserError(
             "I can see no earlier messages here. Use draftgate from a message's menu, "
             "or paste the points below your request."
@@ -142,7 +142,8 @@ def offer_follow_up(context: Context, message: Message | None, typed: str) -> No
         held = context.conversation.offer
         # In a thread they add up. In one chat each may be a request of its own.
         earlier = held.text if held and message.place.threaded else ""
-        context.change(offer=message.but(text=joined(earlier, message.text), files=()))
+        files = (held.files if held and message.place.threaded else ()) + message.files
+        context.change(offer=message.but(text=joined(earlier, message.text), files=files))
     card = closed_notice(context.conversation)
     if message is None:
         card = with_text(card.text, [typed]).but(buttons=card.buttons)
@@ -165,9 +166,15 @@ def follow_up(context: Context, intent: Intent) -> None:
             later=True,
         ),
     )
+    try:
+        intake = take_in(earlier.offer) if earlier.offer else Intake((), ())
+    except UserError as error:
+        return context.tell(with_text(str(error), [intent.argument]))
     open_conversation(context, earlier.place)
     context.change(title=earlier.title)
-    _draft(context, SetNotes(text=intent.argument), work=Work(request=inherited))
+    context.do(*intake.to_keep)
+    notes = SetNotes(text=intent.argument, files=intake.files)
+    return _draft(context, notes, work=Work(request=inherited))
 
 
 def _draft(

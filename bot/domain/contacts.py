@@ -41,7 +41,7 @@ def remember(contacts: Iterable[Contact], recipients: Iterable[Recipient]) -> tu
 
 def offered_recipients(request: Request, own_address: str) -> list[Recipient]:
     """The addresses from pasted text, or in doubt, that the author has not confirmed yet."""
-    known = {own_address.casefold(), *(each.address.casefold() for each in request.recipients)}
+    known = {"", own_address.casefold(), *(each.address.casefold() for each in request.recipients)}
     return [each for each in request.offered if each.address.casefold() not in known]
 
 

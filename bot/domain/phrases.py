@@ -53,8 +53,8 @@ def choice_in(text: str) -> Phrase | None:
     return _match(_DATA["choices"], text)
 
 
-def only_says_attach(text: str) -> bool:
-    return _match({"attach": _DATA["attach"]}, text) is not None
+def only_hands_over(text: str) -> bool:
+    return _match({"handing_over": _DATA["handing_over"]}, text) is not None
 
 
 def is_assent(text: str, readers: Iterable[str] = ()) -> bool:

@@ -70,7 +70,7 @@ class Conversation(Frozen):
     title: str = ""
     said: dict[str, Said] = {}  # by message id
     notes: SetNotes | None = None
-    notes_from_files: str = ""
+    notes_from_files: str = ""  # only where an earlier release read them
     mentions: tuple[Contact, ...] = ()
     offer: Message | None = None  # held until the author says which request it belongs to
 

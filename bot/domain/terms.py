@@ -8,18 +8,21 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from adapters.outgoing import Outgoing
+from bot.domain.contacts import offered_recipients
 from bot.domain.people import name_of, zone_of
 from bot.domain.phrases import day_word
 from bot.domain.policy import STANDING_REFUSALS, by_chat, outside, sending_refusal
 from bot.domain.situation import Situation
 from bot.domain.state import Conversation, Profile
 
+TEXT_ONLY = "-text"  # after a token: the author wants the text although a reader is on offer
 HIDDEN = "a Bcc recipient"
 
 
 @dataclass(frozen=True)
 class Terms:
     hand_back: str  # why nothing would be sent
+    lacks_reader: bool  # but for that it could be sent, and one is on offer
     refusal: str  # why it may not be sent as it stands
     send_at: datetime | None
     stale_word: str  # "tomorrow", in a draft that would go out on another day
@@ -50,6 +53,7 @@ def terms_of(conversation: Conversation, situation: Situation) -> Terms:
     unconfirmed = conversation.author.standing == "unknown"
     return Terms(
         hand_back=hand_back,
+        lacks_reader=bool(hand_back) and _offer_would_do(conversation, outgoing, situation),
         refusal="" if hand_back or unconfirmed else sending_refusal(outgoing, policy),
         send_at=send_at,
         stale_word="" if same_day else day_word(f"{outgoing.subject}\n{outgoing.body}"),
@@ -75,6 +79,12 @@ def outgoing_of(conversation: Conversation, profile: Profile) -> Outgoing:
         references=request.quoted.references if request.quoted else "",
         attachments=request.attachments,
     )
+
+
+def _offer_would_do(conversation: Conversation, outgoing: Outgoing, situation: Situation) -> bool:
+    offered = offered_recipients(conversation.request, conversation.author.address)
+    addressed = outgoing.but(recipients=tuple(offered[:1]))
+    return bool(offered) and not _why_hand_back(addressed, situation, private=True)
 
 
 def _why_hand_back(outgoing: Outgoing, situation: Situation, private: bool) -> str:

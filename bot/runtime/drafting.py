@@ -14,6 +14,7 @@ from bot.domain.effects import Advance, CheckText, FindPeople
 from bot.runtime.chat_calls import best_effort, retried
 from bot.runtime.failures import OUR_FAULT
 from bot.runtime.services import Services
+from bot.store import files
 from pipeline.errors import UserError
 from pipeline.gate.plain.source import read_source
 from pipeline.request import Contact
@@ -45,6 +46,7 @@ class Drafting:
                     history=task.history,
                     own_words=task.own_words,
                     find_contacts=partial(self._contacts, task),
+                    find_file=partial(self._file, task.asker.id),
                     on_stage=partial(self._announce_stage, task.place),
                     person=task.asker.id,
                 )
@@ -82,6 +84,9 @@ class Drafting:
             contacts = await channel.find_contacts(task.asker, task.place, task.query)
             ids = [contact.chat for contact in contacts if contact.chat][:MOST_PEOPLE]
         return tuple(filter(None, await asyncio.gather(*map(channel.person, ids))))
+
+    async def _file(self, owner: str, digest: str) -> bytes | None:
+        return await self._services.database.run_with_retry(files.content_of, owner, digest)
 
     async def _contacts(self, task: Advance, query: str) -> list[Contact]:
         directory: Sequence[Contact] = ()

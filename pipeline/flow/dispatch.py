@@ -13,7 +13,8 @@ from pipeline.gate.reading import Reading
 from pipeline.job import Job
 from pipeline.notes import commands
 from pipeline.notes.amend import amend
-from pipeline.request import Configure, Readdress, Request, Reschedule
+from pipeline.notes.files import chosen_use, given_files, with_files
+from pipeline.request import Configure, GivenFile, Readdress, Request, Reschedule
 from pipeline.work import Checked, Turn, Work
 
 
@@ -50,7 +51,12 @@ async def _take(job: Job, work: Work | None, step: steps.Step, author: Author) -
                 amend(request, Readdress(remove=gone, add=step.recipients, later=True))
             )
         case steps.SetAttachments():
-            return await change(request.but(attachments=step.attachments))
+            sent = (GivenFile(file=file, use="send", fixed=True) for file in step.attachments)
+            return await change(with_files(request, sent))
+        case steps.UseFile():
+            if not 0 <= step.index < len(files := given_files(request)):
+                raise UserError("That file is no longer part of this request.")
+            return await change(chosen_use(request, files[step.index].file.sha256, step.use))
         case steps.LeaveOut():
             return await change(commands.leave_out(request, step.note))
         case steps.PutBack():

@@ -1,18 +1,21 @@
 """From notes to a question or a first draft. The writer starts while the gate still reads."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from pipeline.author import Author
 from pipeline.draft import Draft
 from pipeline.flow.checking import examine
+from pipeline.flow.sources import with_sources
 from pipeline.flow.writing import Writing
+from pipeline.gate import files
 from pipeline.gate.call import Verdict, ask_gate, narrowed
 from pipeline.gate.plain.first import read_plainly
 from pipeline.gate.rules import propose_questions
 from pipeline.gate.timezone import ask_timezone
 from pipeline.job import Job, started
-from pipeline.notes.carry_over import carry_over, renumbering
+from pipeline.notes.carry_over import carry_over, carry_over_files, renumbering
 from pipeline.notes.contacts import resolve_recipients
 from pipeline.notes.read import read_request
 from pipeline.notes.recipients import with_defaults
@@ -49,11 +52,35 @@ async def set_notes(job: Job, was: Work | None, step: SetNotes, author: Author) 
         request = await asyncio.to_thread(read_request, step, author)
         span.output, span.decision = request.typed, f"Found {count(len(request.typed), 'note')}."
     request = request.but(own_words=job.own_words)
+    request = carry_over_files(was.request, request) if was else request
+    begin = partial(_with_sources, job, partial(_carried_over, was))
+    said = "\n".join(n.words("fact") for n in request.typed if n.origin == "notes").strip()
+    request = files.by_form(request, said)
+    if not (job.models and said and files.undecided(request)):
+        return await begin(files.by_kind(request, said))
+    # So that a request with a file waits for no more calls in a row than one without.
+    guess = files.likeliest(request, said)
+    async with started([] if files.undecided(guess) else [begin(guess)]) as early:
+        request = files.by_kind((await files.by_model(job, request, said))[0], said)
+        if early and request == guess:
+            return await early[0]
+    return await begin(request)
+
+
+async def _with_sources(job: Job, as_work: Callable[[Request], Work], request: Request) -> Turn:
+    return await first_draft(job, as_work, await with_sources(job, request))
+
+
+async def first_draft(job: Job, as_work: Callable[[Request], Work], request: Request) -> Turn:
+    """`as_work` joins the request with what came before it."""
+    if asked := files.ask_about_files(request, has_model=bool(job.models)):
+        return asking(as_work(request).but(questions=tuple(asked), unread=True))
     if job.models:
-        return await _gate_and_write(job, _carried_over(was, request))
+        return await _gate_and_write(job, as_work(files.with_forms_marked(request)))
+    author = request.clock(job.author)
     with job.tracer.span("gate", request.notes) as span:
         reading = await asyncio.to_thread(read_plainly, request, author, job.style.types)
-        work = _carried_over(was, reading.request)
+        work = as_work(files.with_forms_marked(reading.request))
         questions = reading.questions
         span.output, span.decision = (
             questions,
@@ -76,9 +103,10 @@ async def with_questions(job: Job, work: Work, questions: Sequence[Question]) ->
     if job.find_contacts:
         request, which = await resolve_recipients(request, job.find_contacts)
     settled = {each.question.key for each in request.answered}
-    others = (each for each in questions if each.kind not in ("recipient", "timezone"))
+    others = (each for each in questions if each.kind not in ("recipient", "timezone", "file"))
     found = [*others, *which, *ask_timezone(request, request.clock(job.author))]
     still_open = list({each.key: each for each in found if each.key not in settled}.values())
+    still_open[:0] = files.ask_about_files(request, has_model=bool(job.models))
     if not still_open and not (request.notes if job.models else request.facts):
         still_open = [_NOTHING_LEFT]
     return work.but(request=request, questions=tuple(still_open[:MOST_QUESTIONS]))

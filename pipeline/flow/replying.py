@@ -9,6 +9,7 @@ from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.flow.drafting import proposed
 from pipeline.flow.revising import Rework, follow, unchanged
+from pipeline.gate import files
 from pipeline.gate.choices import answer_choice, draft_without
 from pipeline.gate.plain.reply import answer_plainly, read_reply_plainly
 from pipeline.gate.reading import Reading
@@ -16,8 +17,9 @@ from pipeline.gate.reply import read_reply, with_reply
 from pipeline.job import Job, started
 from pipeline.notes.amend import amend, marks, replacements
 from pipeline.notes.commands import exact_reply
+from pipeline.notes.files import given_files, with_new_files
 from pipeline.notes.mail_files import read_mail
-from pipeline.notes.read import checked_text, with_mail
+from pipeline.notes.read import checked_text, own_lines, with_mail
 from pipeline.preview import Stream
 from pipeline.request import Question, Replace, Request
 from pipeline.steps import Reply
@@ -32,9 +34,62 @@ async def reply(job: Job, work: Work, request: Request, step: Reply, now: Author
     if step.mail:
         mail = await asyncio.to_thread(read_mail, "The attached mail", step.mail, now)
         request = with_mail(request, mail, later=True)
-    elif not text:
+    elif not (text or step.files):
         raise UserError("That reply is empty.")
-    exact = _corrected(request, step.replaces, text) or exact_reply(request, text, job.author)
+    if (step.files or given_files(request)) and not job.history.closed:
+        request, rest = await _about_files(job, work, request, step, text)
+        if not rest:
+            return await _conclude(job, work, text, Reading(request, work.questions))
+        if request.files != work.request.files or files.undecided(request):
+            return await _beside_files(job, work, request, text, rest, now)
+    elif not text:
+        return unchanged("")
+    return await _read(job, work, request, text, now, step.replaces)
+
+
+async def _about_files(
+    job: Job, work: Work, request: Request, step: Reply, text: str
+) -> tuple[Request, str]:
+    """Settles what a reply says of the files. Returns the text too, if it says more."""
+    asked = [question for question in work.questions if question.kind == "file"]
+    if not step.files and (answered := files.answered(request, asked, text)):
+        return answered, ""
+    request = with_new_files(request, step.files, later=True)
+    said = own_lines(text, job.author)
+    rest = files.without_forms(request, text)
+    formed = files.by_form(request, said, later=True)
+    is_named = formed == request and any(files.speaks_of(f, said) for f in given_files(request))
+    request = formed
+    if job.models and said and (is_named or files.undecided(request)):
+        decided, says_more = await files.by_model(job, request, said, later=True)
+        is_done = not says_more and said == text and decided.files != work.request.files
+        request, rest = decided, "" if is_done else rest
+    return files.by_kind(request, said) if step.files else request, rest
+
+
+async def _beside_files(
+    job: Job, work: Work, request: Request, text: str, rest: str, now: Author
+) -> Turn:
+    """The rest of the reply is not lost, whatever has to be asked about the files."""
+    others = tuple(question for question in work.questions if question.kind != "file")
+    if work.unread and not job.models and request.files == work.request.files:
+        return unchanged("Please first choose what to do with the file, then say that again.")
+    turn = await _read(job, work.but(questions=others), request, rest, now)
+    if turn.command:  # a new request takes all of the reply with it
+        is_new = turn.command.name == "new"
+        return turn.but(
+            work=work, command=turn.command.but(argument=text) if is_new else turn.command
+        )
+    if turn.status in ("unchanged", "answered") and request.files != work.request.files:
+        filed = await follow(job, work, Reading(request, others))
+        return filed.but(message=turn.message, private=turn.private)
+    return turn.but(work=work) if turn.status == "answered" else turn
+
+
+async def _read(
+    job: Job, work: Work, request: Request, text: str, now: Author, replaces: str = ""
+) -> Turn:
+    exact = _corrected(request, replaces, text) or exact_reply(request, text, job.author)
     if exact or not text:
         return await _conclude(job, work, text, await _by_code(job, work, exact or request))
     for question in work.questions[: len(work.questions) == 1]:
@@ -61,6 +116,10 @@ async def answer(
         text = checked_text(answers.get(question.key, ""))
         if text and (chosen := answer_choice(request, question, text)):
             request = chosen
+        elif text and question.kind == "file" and job.models:
+            request, _ = await files.by_model(job, request, text, later=True)
+        elif question.kind == "file":
+            continue
         else:
             still_open.append(question)
             rest |= {question.key: text} if text else {}

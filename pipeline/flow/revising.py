@@ -2,14 +2,16 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pipeline.draft import Draft
 from pipeline.errors import UserError
 from pipeline.findings import SUBJECT
 from pipeline.flow.checking import recheck, settle
-from pipeline.flow.drafting import asking, drafted, with_questions, write_afresh
+from pipeline.flow.drafting import asking, drafted, first_draft, with_questions, write_afresh
+from pipeline.flow.sources import with_more_passages, with_sources
 from pipeline.flow.verify import verify
+from pipeline.gate.plain.first import open_questions, sort_notes
 from pipeline.gate.reading import Reading
 from pipeline.job import Job
 from pipeline.notes.amend import amend, is_same, marks
@@ -46,6 +48,19 @@ def unchanged(message: str) -> Turn:
 
 async def follow(job: Job, was: Work, reading: Reading, begun: Rework | None = None) -> Turn:
     """Brings the work in line with the amended request."""
+    if reading.request.files:
+        request = await with_sources(job, reading.request)
+        loaded = _loaded(request) - _loaded(was.request)
+        if was.unread or (job.models and loaded):  # the gate has yet to see it all
+            return await first_draft(job, lambda read: was.but(request=read, unread=False), request)
+        new = [n for n in request.typed if n.file in loaded and n.origin == "notes"]
+        if new:
+            request, doubts = sort_notes(request, new, job.author, opening=not was.request.facts)
+            asked = open_questions(
+                request, (*reading.questions, *doubts), job.author, job.style.types
+            )
+            reading = replace(reading, questions=asked)
+        reading = replace(reading, request=await with_more_passages(job, was.request, request))
     work = await with_questions(job, was.but(request=reading.request), reading.questions)
     old, request, job = was.request, work.request, job.on_clock_of(work.request)
     if request == old and work.questions == was.questions and not reading.unlocked:
@@ -60,7 +75,8 @@ async def follow(job: Job, was: Work, reading: Reading, begun: Rework | None = N
     if work.questions:
         return asking(work)
     wants_variants = request.options.variants != old.options.variants
-    if was.checked is None or work.checked is None or was.questions or wants_variants:
+    afresh = was.questions or wants_variants or _loaded(old) - _loaded(request)
+    if was.checked is None or work.checked is None or afresh:
         return await write_afresh(job, work)
     also = _implied(old, request, was.checked.draft)
     if not also and _substance(request) == _substance(old) and not reading.unlocked:
@@ -176,6 +192,10 @@ def _implied(old: Request, new: Request, draft: Draft) -> list[str]:
     ]
 
 
+def _loaded(request: Request) -> set[str]:
+    return {each.file.sha256 for each in request.files if each.loaded}
+
+
 def _heading(request: Request) -> tuple[object, ...]:
     """What the subject depends on."""
     return request.subject, request.format, request.options.subject, request.quoted
@@ -187,5 +207,11 @@ def _substance(request: Request) -> tuple[object, ...]:
 
 def _envelope(request: Request) -> tuple[object, ...]:
     """What may change while the text stays the same."""
-    sending = request.recipients, request.attachments, request.send_at, request.sender
+    sending = (
+        request.recipients,
+        request.files,
+        request.attachments,
+        request.send_at,
+        request.sender,
+    )
     return *sending, request.offered, request.format, request.quoted, request.own_words

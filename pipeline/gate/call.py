@@ -23,7 +23,7 @@ from pipeline.models.bounds import items, letters
 from pipeline.note import Kept, Origin
 from pipeline.notes.amend import amend, marks
 from pipeline.notes.recipients import own_words, readdressed, stands_in
-from pipeline.notes.view import request_view
+from pipeline.notes.view import ranges, request_view
 from pipeline.prompts import load_prompt
 from pipeline.request import (
     Add,
@@ -78,6 +78,7 @@ async def ask_gate(
     """`on_verdict` is called as soon as the verdict is in, while the rest is being written."""
     given = request_view(request, job.author) | {
         "now": f"{job.author.now:%H:%M}",
+        "maybe_own": ranges(note.id for note in request.notes if note.shape == "unsure"),
         "types": list(job.style.types),
         "type_cues": {kind.name: kind.cues for kind in job.style.own_types},
         "settled": [each.question.text for each in request.answered],
@@ -110,7 +111,7 @@ async def ask_gate(
     own = await questions_of(job, reply.questions, request)
     covered = {id_ for question in own for id_ in question.note_ids}
     rest = [q async for q in upheld if not own or set(q.note_ids) - covered]
-    theirs = "\n".join(note.words("pasted") for note in request.notes)
+    theirs = "\n".join(note.words("pasted") for note in request.notes if note.origin != "file")
     plan = Plan(
         message_type=_type(reply.type, request, job.style),
         guidance=guidance,
@@ -161,7 +162,12 @@ def _classified(request: Request, reply: GateReply) -> Request:
     ]
     for id_, words, use, origin in asked:
         note = request.note(id_)
-        if note and id_ not in decided and (note.origin == origin or id_ in reply.own):
+        if (
+            note
+            and id_ not in decided
+            and note.origin != "file"
+            and (note.origin == origin or id_ in reply.own)
+        ):
             request = amend(request, *marks(note, words, use))
     return request
 

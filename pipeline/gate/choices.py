@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
+from pipeline.gate import files
 from pipeline.gate.timezone import with_timezone
 from pipeline.notes.addresses import ADDRESS, checked_address
 from pipeline.notes.amend import amend, marks
+from pipeline.notes.files import chosen_use
 from pipeline.request import Answered, Contact, Question, Readdress, Request
 from pipeline.text.wordlists import is_a, words_of
 
@@ -12,7 +14,10 @@ _PLACES = ("first", "second", "third", "fourth", "fifth")
 
 
 def answer_choice(request: Request, question: Question, text: str) -> Request | None:
-    """None unless the text says which of several people is meant, or names a time zone."""
+    """None unless the text says which of several people is meant, what a file is for, or
+    names a time zone."""
+    if question.kind == "file":
+        return files.answered(request, [question], text)
     settled = None
     if question.kind == "timezone":
         settled = with_timezone(request, text)
@@ -31,7 +36,9 @@ def draft_without(request: Request, questions: Iterable[Question]) -> Request:
             request = amend(
                 request, *(m for n in notes for m in marks(n, "", "unsettled", later=True))
             )
-        if question.kind != "no_facts":
+        if question.kind == "file":
+            request = chosen_use(request, files.digest_of(question), "removed")
+        elif question.kind != "no_facts":
             request = recorded(request, question, "")
     return request
 

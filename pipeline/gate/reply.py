@@ -22,6 +22,7 @@ from pipeline.models.bounds import items, letters
 from pipeline.note import Note
 from pipeline.notes.amend import amend, is_same, marks, marks_across, next_id, replacements
 from pipeline.notes.commands import put_back
+from pipeline.notes.files import detached
 from pipeline.notes.read import with_text
 from pipeline.notes.recipients import FIELDS, own_words, readdressed, stands_in
 from pipeline.notes.view import request_view
@@ -117,8 +118,7 @@ async def read_reply(
     request, unclear = scheduled(
         request, reply.send_at, request.clock(now).but(now=now.now), text, later=True
     )
-    request = request.but(
-        attachments=tuple(file for file in request.attachments if file.name not in reply.detach),
+    request = detached(request, reply.detach).but(
         answered=(*request.answered, *(Answered(question=q, text=text) for q in settled)),
     )
     if len(before.typed) == len(work.request.typed) + len(said) and _only_talk(

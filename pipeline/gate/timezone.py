@@ -50,6 +50,8 @@ def with_timezone(request: Request, text: str) -> Request | None:
 def _is_local_time(request: Request, author: Author) -> bool:
     """Unlike "in 2 hours" and "9am EST", which are the same moment everywhere."""
     said = [words for note in request.typed if (words := note.words("command"))]
+    if any(_zone_in(words, author) for words in said if "@" not in words):
+        return False
     values = [value for words in said for value in find_values(words, author)]
     timed = [value for value in values if value.kind in ("time", "duration", "date")]
     return not timed or not (

@@ -2,14 +2,14 @@
 
 import asyncio
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pipeline.models.base import Model, ModelError, Shape
+from pipeline.models.base import Image, Model, ModelError, Shape
 from pipeline.models.roles import Models
 from pipeline.models.settings import Role
-from pipeline.prompts import Prompt
+from pipeline.prompts import Prompt, load_prompt
 from pipeline.trace import Tracer
 
 
@@ -27,15 +27,18 @@ class Caller:
         shape: type[Shape],
         decision: Callable[[Shape], str],
         on_text: Callable[[str], None] | None = None,
+        images: Sequence[Image] = (),
     ) -> Shape:
         """The input goes as JSON, so that notes cannot pose as the prompt."""
         model: Model = getattr(self.models, role)
         given = {name: value for name, value in given.items() if value}
+        if "documents" in given:
+            prompt = prompt.followed_by(load_prompt("documents"))
         user = json.dumps(given, ensure_ascii=False, separators=(",", ":"))
         with self.tracer.span(stage, given) as span:
             span.actor, span.prompt_version = model.label, prompt.version
             try:
-                reply = await model.ask(prompt.text, user, shape, on_text=on_text)
+                reply = await model.ask(prompt.text, user, shape, on_text=on_text, images=images)
             except ModelError as error:
                 span.decision = str(error)
                 raise

@@ -2,6 +2,7 @@
 
 from pipeline.note import Note
 from pipeline.notes.amend import amend, next_id
+from pipeline.notes.files import given_files, with_files
 from pipeline.request import Add, Configure, Mark, QuotedMail, Replace, Request
 from pipeline.text.quotes import find_all
 
@@ -21,6 +22,12 @@ def carry_over(earlier: Request, request: Request) -> Request:
             request = amend(request, *_moved(amendment, earlier.note(amendment.note), note))
     answered = (each for each in earlier.answered if set(each.question.note_ids) <= set(now))
     return request.but(answered=tuple(answered), quoted=request.quoted or _later_mail(earlier))
+
+
+def carry_over_files(earlier: Request, request: Request) -> Request:
+    """They are read afresh. What the first message said of them is for its new words to say."""
+    kept = (each for each in given_files(earlier) if each.fixed)
+    return with_files(request, (each.but(loaded=False) for each in kept))
 
 
 def renumbering(earlier: Request, request: Request) -> dict[int, int]:

@@ -8,6 +8,7 @@ from pipeline.notes.headers import Head, offered_by, sender_in
 from pipeline.request import QuotedMail
 
 MAIL_SUFFIXES = (".eml", ".msg")
+_ATTACHED = "(Attached to it, and not read: "
 CUT_SHORT = "(The rest of this mail was not read.)"
 
 
@@ -21,15 +22,21 @@ def read_mail(name: str, content: bytes, author: Author) -> QuotedMail:
             parts.append(f"(A mail inside it, from {head.sender.label}: {head.subject})")
         parts.append(text)
         if headers["attachments"]:
-            parts.append(f"(Attached to it, and not read: {headers['attachments']})")
+            parts.append(f"{_ATTACHED}{headers['attachments']})")
     text = "\n\n".join(filter(None, parts))
+    room = MAX_CHARACTERS - len(CUT_SHORT) - 1
     return QuotedMail(
-        text=text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}\n{CUT_SHORT}",
+        text=text if len(text) <= MAX_CHARACTERS else f"{text[:room]}\n{CUT_SHORT}",
         subject=heads[0].subject,
         message_id=mails[0][0].get("message-id", ""),
         references=mails[0][0].get("references", ""),
         offered=offered_by(heads, author),
     )
+
+
+def not_read(mail: QuotedMail) -> str:
+    lines = mail.text.split("\n")
+    return " ".join(line for line in lines if line.startswith((_ATTACHED, CUT_SHORT)))[:300]
 
 
 def _head(headers: dict[str, str]) -> Head:

@@ -7,6 +7,7 @@ from pipeline.errors import UserError
 from pipeline.limits import MAX_CHARACTERS, MAX_NOTES
 from pipeline.note import Note, Origin, Part
 from pipeline.notes.amend import amend, marks, next_id, whole
+from pipeline.notes.files import with_new_files
 from pipeline.notes.forms import PRIVATE_LABEL, command_in, private_lines
 from pipeline.notes.mail_files import read_mail
 from pipeline.notes.pasted import find_pasted
@@ -17,13 +18,13 @@ from pipeline.steps import SetNotes
 
 def read_request(step: SetNotes, author: Author) -> Request:
     text = checked_text(step.text)
-    if not any(map(str.isalnum, text)) and not step.mail and not step.from_thread:
+    if not any(map(str.isalnum, text)) and not (step.files or step.mail or step.from_thread):
         raise UserError("The notes are empty. Say who the message is for and what it should say.")
     request = Request(written_at=author.now, options=step.options, attachments=step.attachments)
     request = with_text(request, text, author, "notes")
     if step.mail:
         request = with_mail(request, read_mail("The attached mail", step.mail, author))
-    return _with_thread(request, step.thread)
+    return _with_thread(with_new_files(request, step.files), step.thread)
 
 
 def checked_text(text: str) -> str:
@@ -66,6 +67,12 @@ def with_text(
     return with_mail(request, pasted.mail, later=later) if pasted.mail else request
 
 
+def own_lines(text: str, author: Author) -> str:
+    """The text without pasted mail and private lines."""
+    request = with_text(Request(written_at=author.now), text, author, "reply")
+    return "".join(note.before + note.text for note in request.facts).strip()
+
+
 def with_mail(request: Request, mail: QuotedMail, *, later: bool = False) -> Request:
     text = normalise(mail.text)[:MAX_CHARACTERS].split("\n")
     lines = split_lines(text, frozenset(range(len(text))))
@@ -73,7 +80,7 @@ def with_mail(request: Request, mail: QuotedMail, *, later: bool = False) -> Req
         _others(id_, line, "quoted", later) for id_, line in enumerate(lines, next_id(request))
     )
     request = amend(request, *notes, Readdress(offer=mail.offered, later=later))
-    return request.but(quoted=mail.but(text="", offered=()))
+    return request.but(quoted=mail.but(text=""))
 
 
 def _own(note: Note, line: Line, *, private: bool, obey: bool) -> list[Amendment]:

@@ -25,6 +25,7 @@ def request_view(request: Request, author: Author) -> dict[str, Any]:
         "notes": lines_of(first),
         "pasted": ranges(note.id for note in first if note.words("pasted")),
         "thread": lines_of(note for note in request.notes if note.origin == "thread"),
+        "documents": lines_of(note for note in request.notes if note.origin == "file"),
         "later": lines_of(n for n in request.notes if n.origin in ("answer", "reply", "confirmed")),
         "must_say": ranges(sorted({note.id for note in request.facts}.intersection(put_back))),
         "subject": request.subject,

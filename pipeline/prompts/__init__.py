@@ -11,6 +11,9 @@ class Prompt:
     text: str
     version: str
 
+    def followed_by(self, more: "Prompt") -> "Prompt":
+        return Prompt(f"{self.text}\n{more.text}", f"{self.version}+{more.version}")
+
 
 @cache
 def load_prompt(*names: str) -> Prompt:

@@ -85,8 +85,19 @@ def with_subject(draft: Draft, request: Request, author: Author) -> Draft:
     answered = _FORWARDED.sub("", _spaced(request.quoted.subject)) if request.quoted else ""
     if squash(answered) and not any(answered in left.note.text for left in request.left_out):
         prefix = "" if answered.lower().startswith("re:") else "Re: "
+        prefix = "Fwd: " if _is_forward(request) else prefix
         return draft.but(subject=prefix + answered, own_subject=True)
     return draft
+
+
+def _is_forward(request: Request) -> bool:
+    """Whether it goes only to people who had no part in the mail that was given."""
+    theirs = [p.address.lower() for p in request.quoted.offered] if request.quoted else []
+    readers = [p.address.lower() for p in request.recipients if p.field == "to"]
+    if not (theirs and readers and theirs[0] and all(readers)):
+        return False
+    domain = theirs[0].partition("@")[2]
+    return not any(each in theirs or each.endswith(f"@{domain}") for each in readers)
 
 
 def _spaced(text: str) -> str:

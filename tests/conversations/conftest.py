@@ -30,3 +30,15 @@ async def workspace(request, database_url):
     """A chat with colleagues, shared channels and messages that can be edited."""
     async for running in _chat(request.param(), database_url):
         yield running
+
+
+@pytest.fixture
+async def slack_chat(database_url):
+    async for running in _chat(SlackDriver(), database_url):
+        yield running
+
+
+@pytest.fixture
+async def teams_chat(database_url):
+    async for running in _chat(TeamsDriver(), database_url):
+        yield running

@@ -94,7 +94,7 @@ async def test_a_test_goes_to_the_author_alone(chat):
 
 async def test_attachments_are_listed_and_belong_to_the_approved_version(chat):
     await chat.start()
-    notes = await chat.say(NOTES, files={"quote.pdf": b"%PDF-1 quote"})
+    notes = await chat.say(f"{NOTES}\nattach quote.pdf", files={"quote.pdf": b"%PDF-1 quote"})
     first = chat.last(notes)
     assert "quote.pdf" in words(first)
     await chat.reply(notes, "attach this too", files={"terms.pdf": b"%PDF-1 terms"})

@@ -16,6 +16,8 @@ __all__ = ["KEY", "FakeModel", "Fault"]
 
 ROLES = {
     "GateReply": "gate",
+    "FileUses": "files",
+    "Transcript": "picture",
     "Letter": "write",
     "ReplyReading": "reply",
     "Repairs": "revise",
@@ -73,6 +75,12 @@ def gate(**changes):
         } | changes
 
     return reply
+
+
+def file_uses(*uses, words="", says_more=True):
+    """A use for each file in turn. By default it cannot tell."""
+    files = [{"file": at, "use": use, "words": words} for at, use in enumerate(uses, 1)]
+    return {"files": files, "says_more": says_more}
 
 
 def quotes(*notes):
@@ -163,6 +171,7 @@ def _as_sentence(text):
 
 DEFAULTS = {
     "gate": gate(),
+    "files": file_uses(),
     "write": faithful,
     "rework": reworked,
     "reply": understood,

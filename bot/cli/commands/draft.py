@@ -1,5 +1,6 @@
 """`draftgate draft`: notes in, a question or a checked draft out. It never sends."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -21,6 +22,10 @@ def draft(
     answer: Annotated[
         list[str] | None,
         typer.Option(metavar="TEXT", help="Your next reply: an answer or a change. Repeatable."),
+    ] = None,
+    files: Annotated[
+        list[Path] | None,
+        typer.Option("--file", metavar="PATH", help="A document or mail to draw on. Repeatable."),
     ] = None,
     jobs: Jobs = 4,
     today: Today = None,
@@ -78,11 +83,15 @@ def draft(
     )
     author = author_from(today, sender)
     if jsonl is not None and file is None:
+        if files:
+            raise UserError("--file goes with one file of notes, not with --jsonl.")
         if answer:
             raise UserError("With --jsonl, give each row its own `answers` instead of --answer.")
         asyncio.run(draft_batch(read_input(jsonl, batch=True), options, author, jobs))
     elif file is not None and jsonl is None:
-        raise typer.Exit(asyncio.run(draft_one(file, answer or [], options, author, as_json)))
+        raise typer.Exit(
+            asyncio.run(draft_one(file, files or [], answer or [], options, author, as_json))
+        )
     else:
         raise UserError("Give one file of notes (- for standard input), or --jsonl FILE.")
 

@@ -9,6 +9,7 @@ from pipeline.gate.plain.options import setting_in
 from pipeline.notes.addresses import recipient_of
 from pipeline.notes.amend import add_note, amend, is_same
 from pipeline.notes.commands import exact_reply
+from pipeline.notes.files import detached
 from pipeline.notes.people import read_people
 from pipeline.notes.recipients import FIELDS
 from pipeline.notes.request_line import read_request_line
@@ -108,10 +109,8 @@ def _known(request: Request, words: str) -> tuple[Recipient, ...]:
 
 def _without_files(request: Request, words: str) -> Request | None:
     every = pattern(r"(?:all |both )?(?:the )?(?:attachments?|files?)").fullmatch(words)
-    kept = tuple(
-        file for file in request.attachments if not every and file.name.lower() != words.lower()
-    )
-    return request.but(attachments=kept) if kept != request.attachments else None
+    rest = detached(request, [file.name for file in request.attachments] if every else [words])
+    return rest if rest != request else None
 
 
 def _edited(request: Request, text: str, author: Author, answering: bool) -> Request | None:

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
 
-from pipeline.notes.documents.kinds import Unreadable
+from pipeline.notes.documents.kinds import Unreadable, text_of
 from pipeline.notes.documents.tables import Grid, check_rows, numbered, row_passages
-from pipeline.text.decode import decode_text
 from pipeline.text.passages import Passage
 
 
@@ -16,7 +15,7 @@ def passages(name: str, content: bytes) -> Iterator[Passage]:
 
 
 def grids(name: str, content: bytes) -> list[Grid]:
-    text = decode_text(name, content, batch=True)
+    text = text_of(name, content)
     separators = "\t;,|"
     if text[:4].lower() == "sep=" and text[5:6] == "\n":  # Excel's own hint
         separators, text = text[4], text[6:]

@@ -9,8 +9,8 @@ from inscriptis.html_engine import Inscriptis
 from inscriptis.model.config import ParserConfig
 from lxml import html
 
+from pipeline.notes.documents.kinds import text_of
 from pipeline.notes.documents.tables import row_lines
-from pipeline.text.decode import decode_text
 from pipeline.text.passages import Passage, gathered
 
 _HIDING = re.compile(
@@ -25,7 +25,7 @@ _CONFIG = ParserConfig(css=CSS_PROFILES["strict"])
 
 
 def passages(name: str, content: bytes) -> Iterator[Passage]:
-    lines = as_text(decode_text(name, content, batch=True)).split("\n")
+    lines = as_text(text_of(name, content)).split("\n")
     for number, passage in enumerate(gathered(lines, ""), 1):
         yield passage._replace(place=f"part {number}")
 

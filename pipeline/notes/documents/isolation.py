@@ -8,7 +8,6 @@ import sys
 from typing import Any
 
 from pipeline import limits
-from pipeline.errors import UserError
 from pipeline.notes.documents.kinds import DAMAGED, Unreadable
 from pipeline.notes.documents.worker import Task
 
@@ -37,5 +36,5 @@ def isolated(task: Task, name: str, content: bytes) -> Any:
         raise Unreadable(name, DAMAGED) from None
     result, refusal = json.loads(done.stdout)
     if refusal:
-        raise UserError(refusal)
+        raise Unreadable(name, refusal)
     return result

@@ -7,6 +7,7 @@ from zipfile import BadZipFile, ZipFile
 
 from pipeline.errors import UserError
 from pipeline.limits import MAX_ATTACHMENT_BYTES, MAX_UNPACKED_BYTES
+from pipeline.text.decode import decode_text
 
 Kind = Literal["pdf", "word", "slides", "sheets", "csv", "html", "text"]
 
@@ -23,6 +24,7 @@ _TEXTS: dict[str, Kind] = {
 class Unreadable(UserError):
     def __init__(self, name: str, cause: str) -> None:
         super().__init__(f"I cannot read {name}: {cause}")
+        self.cause = cause
 
 
 def check_size(name: str, content: bytes) -> None:
@@ -30,6 +32,13 @@ def check_size(name: str, content: bytes) -> None:
         raise Unreadable(name, "it is empty.")
     if len(content) > MAX_ATTACHMENT_BYTES:
         raise Unreadable(name, f"it is over the limit of {MAX_ATTACHMENT_BYTES // 1_000_000} MB.")
+
+
+def text_of(name: str, content: bytes) -> str:
+    try:
+        return decode_text(name, content, batch=True)
+    except UserError:
+        raise Unreadable(name, "it is not text. Save it as UTF-8.") from None
 
 
 def kind_of(name: str, content: bytes) -> Kind:

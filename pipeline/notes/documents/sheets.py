@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
@@ -64,6 +64,8 @@ def _shown(cell: Any) -> str:
     value, code = cell.value, cell.number_format
     if isinstance(value, datetime) and code in _LOCAL_DATES:
         return value.strftime(_LOCAL_DATES[code])
-    if code == "General" and type(value) in (int, float):
+    if isinstance(value, timedelta):
+        value = value / timedelta(days=1)
+    elif code in ("General", "@") and type(value) in (int, float):
         return f"{value:.15g}"  # in full, however narrow the column
     return str(format_value(value, code))

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from pipeline.text.decode import decode_text
+from pipeline.notes.documents.kinds import text_of
 from pipeline.text.passages import Passage, gathered
 
 
 def passages(name: str, content: bytes) -> Iterator[Passage]:
-    text = decode_text(name, content, batch=True)
+    text = text_of(name, content)
     done, line = 0, 1
     for passage in gathered(text.split("\n"), ""):
         start = text.index(passage.text.split()[0], done)

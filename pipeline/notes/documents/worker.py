@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import Any, Literal
 
 from pipeline import limits
-from pipeline.errors import UserError
 from pipeline.notes.documents.kinds import Unreadable, check_size, kind_of
 from pipeline.notes.documents.tables import first_table
 from pipeline.text.passages import Passage
@@ -25,10 +24,10 @@ def main() -> None:
     task, name = json.loads(sys.stdin.buffer.readline())
     try:
         answer = run(task, name, sys.stdin.buffer.read()), ""
-    except UserError as error:
-        answer = None, str(error)
+    except Unreadable as error:
+        answer = None, error.cause
     except MemoryError:
-        answer = None, str(Unreadable(name, "it needs too much memory. Send a part of it."))
+        answer = None, "it needs too much memory. Send a part of it."
     json.dump(answer, sys.stdout)
 
 

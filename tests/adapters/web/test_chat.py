@@ -38,7 +38,7 @@ async def app(smtp):
 
 async def test_a_link_preview_changes_nothing_and_a_click_sends_once(app, http, smtp):
     thread = WebThread(http, app.url)
-    await thread.say(NOTES, files={"invoice.pdf": b"%PDF-1.7\0"})
+    await thread.say(f"{NOTES}\nattach this", files={"invoice.pdf": b"%PDF-1.7\0"})
     await app.idle()
     before = await thread.wait_for(APPROVE)
     query = {"action": thread.action("Approve"), "text": "yes"}

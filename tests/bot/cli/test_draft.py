@@ -92,3 +92,16 @@ def test_a_blocked_row_carries_its_draft_and_a_failed_model_gives_an_error_row(r
     assert blocked["status"] == "blocked"
     assert "$990" in blocked["draft"]["body"]
     assert (failed["status"], failed["error"]) == ("error", "The model declined this request.")
+
+
+def test_a_file_is_a_source_and_one_that_cannot_be_read_is_named(run, tmp_path):
+    (tmp_path / "prices.csv").write_text("Item,Price\nOak desk,$410\nLamp,$35\n")
+    (tmp_path / "old.doc").write_bytes(b"\xd0\xcf\x11\xe0")
+    notes = "Email ana@example.com the price of the lamp"
+    with FakeModel() as model:
+        model.script("write", letter("Hello,\n\nThe lamp is $35. [n3]\n\nBest,", "The lamp"))
+        env = {"DRAFTGATE_MODEL": None} | model.env
+        result = run("-", "--file", str(tmp_path / "prices.csv"), given=notes, env=env)
+    assert "The lamp is $35." in result.stdout and "Source: prices.csv, row 3" in result.stderr
+    unread = run("-", "--file", str(tmp_path / "old.doc"), given=notes)
+    assert "old.doc: it is in an old Office format" in unread.stdout

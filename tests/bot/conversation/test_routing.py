@@ -191,7 +191,7 @@ def test_an_edit_that_arrives_before_its_message_wins():
 @pytest.mark.parametrize(
     ("file", "cause"),
     [
-        (File(name="notes.txt", size=1_000_001), "1 MB"),
+        (File(name="notes.txt", content=b"a" * 1_000_001), "1 MB"),
         (File(name="film.mp4", size=10_000_001), "10 MB"),
         (File(name="notes.txt"), "empty"),
         (File(name="notes.txt", content=b"\x89PNG\0\0\0\1"), "text"),

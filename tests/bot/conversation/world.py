@@ -10,7 +10,16 @@ from adapters.cards import Item
 from adapters.events import Click, Message, Person, Place
 from adapters.outgoing import Delivery
 from bot.conversation.decide import decide
-from bot.domain.effects import Advance, Ephemeral, FindPeople, Forward, Schedule, Send, Show
+from bot.domain.effects import (
+    Advance,
+    Ephemeral,
+    FindPeople,
+    Forward,
+    KeepFile,
+    Schedule,
+    Send,
+    Show,
+)
 from bot.domain.events import Delivered, Drafted, Found
 from bot.domain.situation import Policy, Situation
 from bot.domain.state import Profile
@@ -114,9 +123,17 @@ class World:
                 Drafted(**report, turn=read_as(job.work, job.step, **reading) or self._advance(job))
             )
 
+    async def _file(self, digest):
+        kept = (each for each in self.effects if isinstance(each, KeepFile))
+        return next((each.content for each in kept if each.sha256 == digest), None)
+
     def _advance(self, job):
         styled = replace(pipeline(), style=self.style or pipeline().style)
-        turn = asyncio.run(styled.advance(job.work, job.step, job.author, history=job.history))
+        turn = asyncio.run(
+            styled.advance(
+                job.work, job.step, job.author, history=job.history, find_file=self._file
+            )
+        )
         return turn.but(trace=())
 
     def reply(self, text, **reading):

@@ -49,7 +49,7 @@ async def test_the_engine_holds_no_text_or_names(office):
 
 async def test_retention_takes_closed_conversations_and_leaves_open_ones(office):
     app = await office.start()
-    await sent(office, files={"marzipan.pdf": b"%PDF-1.4 \0\1\2 marzipan"})
+    await sent(office, f"{NOTES}\nattach this", files={"marzipan.pdf": b"%PDF-1.4 \0\1\2 marzipan"})
     notes, card = await office.draft(NOTES.replace("marzipan", "nougat"))
     await app.idle()
     await purge_after(app, 89)
