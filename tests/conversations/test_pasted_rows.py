@@ -57,7 +57,7 @@ async def test_in_slack(row, slack_chat):
     if "timezone" in row and not is_tonight:
         assert "06:00" in card.text
     if "steps" not in row or "Send at" in card.text:
-        check(row, card.text)
+        check(row, card.text.partition("✓")[0])
         return
     await chat.click(card, "Approve")
     [mail] = chat.mails
@@ -75,14 +75,14 @@ async def _card_for(row, chat, slack):
         payload = {"type": "message", "ts": root.ts} | alert
         root.payload = lambda: payload
         slack.write(comment["text"], by=OSKAR, after=root)
-        post = await slack.say(f"@draftgate {row['notes']}", after=root)
+        await slack.say(f"@draftgate {row['notes']}", after=root)
     else:
         files = {row["file"]["name"]: row["file"]["text"].encode()} if "file" in row else None
         post = slack.write(row["notes"], files=files)
         post.envelope["event"] |= row.get("event", {})
         await slack.push(post.envelope)
     await chat.settle()
-    if row.get("via"):
+    if "via" in row or "thread" in row:
         return chat.driver.private(MIRA)[-1]
     return chat.with_button(Said(None, post, MIRA), "Discard")
 

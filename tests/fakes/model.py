@@ -172,6 +172,7 @@ def _as_sentence(text):
 DEFAULTS = {
     "gate": gate(),
     "files": file_uses(),
+    "picture": {"text": "A whiteboard."},
     "write": faithful,
     "rework": reworked,
     "reply": understood,

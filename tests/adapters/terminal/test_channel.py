@@ -43,7 +43,8 @@ async def piped(script, environment, encoding="utf-8"):
 async def test_a_script_waits_for_each_reply_and_for_the_undo_time(smtp, tmp_path):
     (tmp_path / "invoice.pdf").write_bytes(b"%PDF\0")
     edit = '/edit\n\n"""\nHi Ana,\n\n/approve\n\n$950 is open.\n"""\n'
-    script = f"/attach invoice.pdf\n{NOTES.rstrip()}\nattach this\n\n/revise change $900 to $950\n{edit}/approve"
+    script = f"/attach invoice.pdf\n{NOTES}attach this\n\n"
+    script += f"/revise change $900 to $950\n{edit}/approve"
     output = await piped(script, smtp.env | {"DRAFTGATE_UNDO_SECONDS": "1"})
     [mail] = smtp.mails
     assert mail.text == "Hi Ana,\n\n/approve\n\n$950 is open." and mail.subject
