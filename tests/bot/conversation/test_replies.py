@@ -148,7 +148,6 @@ def test_a_new_request_in_the_thread_takes_its_files_mentions_and_later_replies(
     letter = File(name="raise.png", content=b"\x89PNG")
     world.say(f"attach this. also {FOR_BOB}", files=(letter,), mentions=(bob,))
     world.say("change 4% to 5%")
-    world.finish_job(0)
     world.finish_job(0, command="new", argument=f"{FOR_BOB}\nattach this")
     world.work()
     old, new = world.conversations.values()
