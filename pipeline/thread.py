@@ -75,7 +75,7 @@ class Thread:
         match self.phrase_in(text):
             case ("restore", number):
                 return Command(name="restore", argument=number)
-            case ("undo", _) if text.strip().lower().startswith("undo"):
+            case ("back", _):
                 return Command(name="undo")
             case ("without", _) if self.outcome.questions:
                 return DraftWithout()
