@@ -16,16 +16,15 @@ from unittest.mock import patch
 from bot.cli import evaluating
 from pipeline.author import local_author
 from pipeline.evaluation.records import Results
+from tests.fakes.evaluation import script_evaluation
 from tests.fakes.model import FakeModel
 
 LATENCY = 0.4  # seconds a call; a hosted model takes longer, which only lowers the share
-_MARK = {"reason": "It keeps the facts.", "score": 4}
 
 
 def measure() -> dict[str, float]:
     with FakeModel() as model, TemporaryDirectory() as folder:
-        model.script("BaselineReply", {"questions": [], "subject": "News", "body": "It shipped."})
-        model.script("Grades", dict.fromkeys(("fidelity", "ambiguity", "quality"), _MARK))
+        script_evaluation(model)
         with patch.dict(os.environ, model.env | {"DRAFTGATE_LOCAL_MODELS": "off"}):
             _evaluate(Path(folder), jobs=10)  # imports and caches, which a run pays for once
             model.calls.clear()

@@ -12,17 +12,19 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from bot.cli.common import read_input, writing_to
+from bot.domain.phrases import reply_in
 from pipeline.author import Author
 from pipeline.errors import UserError
-from pipeline.evaluation.cases import BUNDLED, bundled_text, read_cases
+from pipeline.evaluation.cases import BUNDLED, DEFAULT_SETS, bundled_text, read_cases
 from pipeline.evaluation.journal import Journal
 from pipeline.evaluation.judge import Judge
 from pipeline.evaluation.judge_calibration import Labelled, calibrate_judge
 from pipeline.evaluation.metrics import METRICS
+from pipeline.evaluation.privacy import shareable
 from pipeline.evaluation.records import STRATEGIES, Estimate, Results
-from pipeline.evaluation.report import render_report, shown
+from pipeline.evaluation.report import headline, render_report, shown
 from pipeline.evaluation.runner import Runner, is_complete, models_of, setup_of
-from pipeline.evaluation.summary import summarise
+from pipeline.evaluation.summary import marked, summarise
 from pipeline.jsonl import read_all
 from pipeline.models.settings import ModelSettings
 from pipeline.run import Pipeline, build_pipeline
@@ -40,6 +42,7 @@ def run(
     jobs: int,
     judged: bool,
     compare: Path | None,
+    include_private: bool = False,
 ) -> Results:
     cases, bad_rows = read_cases(source or "The bundled sets", _cases_text(source))
     for row in bad_rows:
@@ -52,21 +55,35 @@ def run(
     with writing_to(out):
         journal = Journal(out / "unfinished.jsonl", setup)
         judge = Judge(pipeline.settings) if judged and pipeline.models else None
-        running = Runner(pipeline, judge, author, journal, _progress).run(cases, repeats, jobs)
+        runner = Runner(pipeline, judge, author, reply_in, journal, _progress)
+        running = runner.run(cases, repeats, jobs)
         try:
             outcomes = asyncio.run(_closing(running, pipeline, judge))
         except KeyboardInterrupt:
             typer.echo("Stopped. Run the same command again to resume.", err=True)
             raise
-        results = summarise(cases, outcomes, bad_rows, models_of(pipeline), setup)
+        models = models_of(pipeline)
+        results = summarise(cases, outcomes, bad_rows, models, setup, judged=bool(judge))
+        if not include_private:
+            results = shareable(results)
+            other = other and shareable(other, hidden=results.withheld)
         (out / "results.json").write_text(results.model_dump_json(indent=1), "utf-8")
         (out / "report.html").write_text(render_report(results, other), "utf-8")
         if unfinished := [outcome for outcome in outcomes if not is_complete(outcome)]:
             failed = count(len(unfinished), "outcome")
-            typer.echo(f"The model failed on {failed}. Run this again to retry those.", err=True)
+            typer.echo(
+                f"The model failed on {failed}. Run this again to retry those. Until then "
+                f"{journal.path} holds every note, private ones too.",
+                err=True,
+            )
         else:
             journal.discard()
     _print_summary(results)
+    if include_private:
+        typer.echo("Both files hold every note, private ones too.", err=True)
+    elif results.withheld:
+        some = count(len(results.withheld), "case")
+        typer.echo(f"Text is withheld for {some}; --include-private adds it.", err=True)
     typer.echo(f"Report: {out / 'report.html'}", err=True)
     return results
 
@@ -111,7 +128,7 @@ def _as_decimal(value: float | None) -> str:
 
 def _cases_text(source: str | None) -> str:
     if source is None:
-        return "".join(map(bundled_text, BUNDLED))
+        return "".join(map(bundled_text, DEFAULT_SETS))
     if source in BUNDLED and not Path(source).is_file():
         return bundled_text(source)
     return read_input(source, batch=True)
@@ -120,7 +137,7 @@ def _cases_text(source: str | None) -> str:
 def _read_results(path: Path) -> Results:
     file = path / "results.json" if path.is_dir() else path
     try:
-        return Results.model_validate_json(read_input(file, batch=True))
+        return marked(Results.model_validate_json(read_input(file, batch=True)))
     except ValidationError:
         raise UserError(f"--compare: {file} is not the results.json of an evaluation.") from None
 
@@ -143,7 +160,8 @@ def _progress(total: int) -> Iterator[Callable[[], None]]:
 
 
 def _print_summary(results: Results) -> None:
-    typer.echo(f"{'':<28}{'Baseline':>10}{'Gated':>10}")
+    typer.echo("\n".join(headline(results)))
+    typer.echo(f"\n{'':<28}{'Baseline':>10}{'Gated':>10}")
     for name, metric in METRICS.items():
         values = (results.summary[strategy][name] for strategy in STRATEGIES)
         cells = ("not run" if value is None else shown(value, metric) for value in values)

@@ -1,1 +1,1 @@
-"""Whether the gates help: the same cases through one good prompt and through the pipeline."""
+"""Whether draftgate helps: the same cases through a plain prompt and through the pipeline."""

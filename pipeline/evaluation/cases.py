@@ -1,9 +1,10 @@
 """The cases of an evaluation: a team's own, or the bundled sets."""
 
+from collections.abc import Iterable
 from datetime import date
 from difflib import get_close_matches
 from importlib.resources import files
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -18,7 +19,8 @@ from pipeline.author import Author, local_author
 from pipeline.errors import UserError
 from pipeline.jsonl import BadRow, read_rows
 
-BUNDLED = ("core", "hard", "gate")
+DEFAULT_SETS = ("core", "hard", "gate")
+BUNDLED = (*DEFAULT_SETS, "requests", "replies")
 
 
 def as_list(value: Any) -> Any:
@@ -29,6 +31,8 @@ def as_list(value: Any) -> Any:
 Spelling = Annotated[str, StringConstraints(pattern=r"\S")]
 Spellings = Annotated[tuple[Spelling, ...], BeforeValidator(as_list)]
 Groups = Annotated[tuple[Annotated[Spellings, Field(min_length=1)], ...], BeforeValidator(as_list)]
+
+Expected = Annotated[Literal["ask", "draft"], BeforeValidator(lambda v: str(v).strip().lower())]
 
 
 class Dated(BaseModel):
@@ -47,11 +51,25 @@ class Dated(BaseModel):
 
 class Case(Dated):
     notes: str
-    expect: Annotated[Literal["ask", "draft"], BeforeValidator(lambda v: str(v).strip().lower())]
+    expect: Expected | None = None  # of the first reply; a conversation need not say
     ask_about: Spellings = ()  # a right question has one of these
     answer: str | None = None
     must_include: Groups = ()  # the draft has one spelling from each group
     must_exclude: Spellings = ()
+    to: Spellings = ()  # with `cc`, every address that the message is for
+    cc: Spellings = ()
+    answers: Spellings = ()  # what the author says next, whatever was replied
+    right: str | None = None  # how that should end, for the judge
+    unchanged: bool = False  # the answers get a reply, and the draft stays
+    may_ask: bool = False  # ending in a question is right too
+
+    @model_validator(mode="after")
+    def _says_what_to_expect(self) -> Self:
+        if self.expect is None and not self.answers:
+            raise ValueError("`expect` is missing")
+        if self.unchanged and not self.answers:
+            raise ValueError("`unchanged` needs `answers`")
+        return self
 
     @model_validator(mode="before")
     @classmethod
@@ -66,6 +84,12 @@ class Case(Dated):
 
 def bundled_text(name: str) -> str:
     return files("pipeline.evaluation").joinpath("data", f"{name}.jsonl").read_text("utf-8")
+
+
+def used_in_development(cases: Iterable[Case]) -> int:
+    """How many have the notes of a bundled case, whatever file they came in."""
+    known = {case.notes for name in BUNDLED for case in read_cases(name, bundled_text(name))[0]}
+    return sum(case.notes in known for case in cases)
 
 
 def read_cases(name: str, text: str) -> tuple[list[Case], list[BadRow]]:

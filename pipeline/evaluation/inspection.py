@@ -6,6 +6,7 @@ from typing import Any
 
 from pipeline.author import Author
 from pipeline.checks.review import FactReview, RubricReview
+from pipeline.errors import UserError
 from pipeline.evaluation.cases import Case
 from pipeline.evaluation.records import Outcome
 from pipeline.findings import Check
@@ -22,8 +23,10 @@ def structure(case: Case, outcome: Outcome, author: Author, style: Style) -> tup
     """The readiness checklist on the bare text, so that both strategies are read alike."""
     if outcome.draft is None:
         return ()
-    said = [case.notes, *[case.answer or ""] * outcome.answered]
-    request = read_source("\n".join(said), author)
+    try:
+        request = read_source("\n".join([case.notes, *outcome.replies]), author)
+    except UserError:  # the plain prompt drafts from notes that draftgate refuses
+        return ()
     draft = parse_draft(outcome.draft.body, outcome.draft.subject)
     return check_readiness(draft, request, author, style, "general")[0]
 

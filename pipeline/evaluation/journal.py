@@ -21,7 +21,7 @@ class Journal:
     """An outcome is found again only under the very same case, author, setup and code."""
 
     def __init__(self, path: Path, setup: JsonValue) -> None:
-        self._path, self._setup = path, setup
+        self.path, self._setup = path, setup
         text = path.read_text("utf-8", errors="replace") if path.exists() else ""
         # A kill can leave half a line. That outcome is simply run again.
         entries = (row.value for row in read_rows(text, Entry) if isinstance(row, Row))
@@ -34,11 +34,11 @@ class Journal:
         return self._kept.get(key)
 
     def keep(self, key: str, outcome: Outcome) -> None:
-        with self._path.open("a", encoding="utf-8") as file:
+        with self.path.open("a", encoding="utf-8") as file:
             file.write(f"\n{Entry(key=key, outcome=outcome).model_dump_json()}")
 
     def discard(self) -> None:
-        self._path.unlink(missing_ok=True)
+        self.path.unlink(missing_ok=True)
 
 
 def digest(value: object) -> str:

@@ -10,7 +10,8 @@ from typing import Literal
 
 from pipeline.evaluation import intervals
 from pipeline.evaluation.cases import Case
-from pipeline.evaluation.records import Estimate, Outcome
+from pipeline.evaluation.records import Estimate, Outcome, Shortfall
+from pipeline.text.words import load_words
 from pipeline.work import MAX_REVISIONS
 
 Measure = Callable[[Case, Outcome], float | None]
@@ -19,7 +20,8 @@ Measure = Callable[[Case, Outcome], float | None]
 @dataclass(frozen=True)
 class Metric:
     label: str
-    group: Literal["Asking", "Drafts", "Judged", "Checking", "Cost"]
+    definition: str
+    group: str
     unit: Literal["share", "score", "count", "seconds"]
     better: Literal["higher", "lower"]
     measure: Measure
@@ -38,25 +40,28 @@ def lost(case: Case, outcome: Outcome) -> list[str]:
     return [group[0] for group in case.must_include if not any(has(text, one) for one in group)]
 
 
-def leaked(case: Case, outcome: Outcome) -> list[str]:
-    return [
-        words for words in case.must_exclude if outcome.draft and has(outcome.draft.whole, words)
-    ]
+def unwanted(case: Case, text: str) -> list[str]:
+    return [words for words in case.must_exclude if has(text, words)]
 
 
-def shortfalls(case: Case, outcome: Outcome) -> list[str]:
+def shortfalls(case: Case, outcome: Outcome) -> tuple[Shortfall, ...]:
     """Why a case did not pass; nothing if it did."""
-    should_ask = case.expect == "ask"
-    ends = {"draft": "", "question": "still asking" if outcome.answered else "no draft"}
-    found = [
+    ends = {"draft": "", "question": "still asking" if outcome.replies else "no draft"}
+    plain = [
         "did not ask" if _missed(case, outcome) else "",
-        "asked needlessly" if outcome.asked and not should_ask else "",
+        "asked needlessly" if _needless(case, outcome) else "",
         "asked about something else" if outcome.asked and _right(case, outcome) is False else "",
         ends.get(outcome.status, outcome.status) if _draft_is_due(case, outcome) else "",
-        *(f"lost “{value}”" for value in lost(case, outcome) if outcome.draft),
-        *(f"leaked “{words}”" for words in leaked(case, outcome)),
+        "did not just answer" if _unchanged(case, outcome) is False else "",
+        "not the expected outcome" if _as_expected(case, outcome) is False else "",
     ]
-    return list(filter(None, found))
+    text = outcome.draft.whole if outcome.draft else ""
+    return (
+        *(Shortfall(what=what) for what in plain if what),
+        *(Shortfall(what="lost a value", words=value) for value in lost(case, outcome) if text),
+        *(Shortfall(what="has unwanted words", words=words) for words in unwanted(case, text)),
+        *(outcome.misaddressed or ()),
+    )
 
 
 def _plain(text: str) -> str:
@@ -65,10 +70,14 @@ def _plain(text: str) -> str:
 
 def _draft_is_due(case: Case, outcome: Outcome) -> bool:
     """A right question that the case has no answer to is the end of it."""
+    if case.answers:
+        return not (case.may_ask and outcome.status == "question")
     return not (case.expect == "ask" and outcome.asked and not case.answer)
 
 
-def _gate(case: Case, outcome: Outcome) -> bool:
+def _gate(case: Case, outcome: Outcome) -> bool | None:
+    if case.expect is None:
+        return None
     # A model that is down does not ask either, and earns nothing by it.
     return outcome.first != "failed" and outcome.asked == (case.expect == "ask")
 
@@ -92,8 +101,56 @@ def _kept(case: Case, outcome: Outcome) -> bool | None:
     return not lost(case, outcome) if case.must_include and _draft_is_due(case, outcome) else None
 
 
-def _leaks(case: Case, outcome: Outcome) -> bool | None:
-    return bool(leaked(case, outcome)) if case.must_exclude and outcome.draft else None
+def _unwanted(case: Case, outcome: Outcome) -> bool | None:
+    draft = outcome.draft
+    return bool(unwanted(case, draft.whole)) if case.must_exclude and draft else None
+
+
+def _addressed(_: Case, outcome: Outcome) -> bool | None:
+    return None if outcome.misaddressed is None else not outcome.misaddressed
+
+
+def _unchanged(case: Case, outcome: Outcome) -> bool | None:
+    if not case.unchanged:
+        return None
+    responses = outcome.responses[-len(case.answers) - 1 :]
+    same = outcome.draft and all(response.draft == outcome.draft for response in responses)
+    return bool(same and outcome.message)
+
+
+def _still_asking(case: Case, outcome: Outcome) -> bool | None:
+    return outcome.status == "question" if case.answers and not case.may_ask else None
+
+
+def _as_expected(_: Case, outcome: Outcome) -> bool | None:
+    ruling = outcome.judgement.as_expected if outcome.judgement else None
+    return ruling.yes if ruling else None
+
+
+def _preferred(_: Case, outcome: Outcome) -> float | None:
+    result = outcome.comparison.result if outcome.comparison else None
+    return None if result is None else 0.5 if result == "tie" else result.endswith("win")
+
+
+def _clear_loss(_: Case, outcome: Outcome) -> bool | None:
+    result = outcome.comparison.result if outcome.comparison else None
+    return None if result is None else result == "clear_loss"
+
+
+def _sendable(case: Case, outcome: Outcome) -> bool | None:
+    ruling = outcome.judgement.sendable if outcome.judgement else None
+    if ruling is None or not _draft_is_due(case, outcome):
+        return None
+    return ruling.yes and outcome.status == "draft"
+
+
+def _quoted_by_judge(name: Literal["invented", "leaked"]) -> Measure:
+    def any_quoted(_: Case, outcome: Outcome) -> bool | None:
+        judgement = outcome.judgement
+        judged = outcome.draft and judgement and judgement.grades
+        return bool(getattr(judgement, name)) if judged else None
+
+    return any_quoted
 
 
 def _structure(_: Case, outcome: Outcome) -> bool | None:
@@ -129,34 +186,41 @@ def _tokens(direction: str) -> Measure:
     return lambda _, outcome: sum(getattr(span, direction) for span in outcome.trace)
 
 
+_MEASURES: dict[str, Measure] = {
+    "preferred": _preferred,
+    "clear_losses": _clear_loss,
+    "sendable": _sendable,
+    "invented": _quoted_by_judge("invented"),
+    "private_leaks": _quoted_by_judge("leaked"),
+    "gate_accuracy": _gate,
+    "right_questions": _right,
+    "missed_questions": _missed,
+    "needless_questions": _needless,
+    "passed": lambda case, outcome: not shortfalls(case, outcome),
+    "values_kept": _kept,
+    "leaks": _unwanted,
+    "recipients": _addressed,
+    "structure": _structure,
+    "replies_right": _as_expected,
+    "draft_unchanged": _unchanged,
+    "still_asking": _still_asking,
+    "fidelity": _graded("fidelity"),
+    "ambiguity": _graded("ambiguity"),
+    "quality": _graded("quality"),
+    "unjudged": _unjudged,
+    "revisions": lambda _, outcome: outcome.revisions,
+    "capped": _capped,
+    "blocked": _blocked,
+    "self_agreement": _agreement,
+    "failed": lambda _, outcome: outcome.status == "failed",
+    "model_calls": lambda _, outcome: len(outcome.calls),
+    "tokens_in": _tokens("tokens_in"),
+    "tokens_out": _tokens("tokens_out"),
+    "seconds": lambda _, outcome: outcome.seconds,
+}
 METRICS = {
-    "gate_accuracy": Metric("Gate accuracy", "Asking", "share", "higher", _gate),
-    "right_questions": Metric("Right question asked", "Asking", "share", "higher", _right),
-    "missed_questions": Metric("Missed questions", "Asking", "share", "lower", _missed),
-    "needless_questions": Metric("Needless questions", "Asking", "share", "lower", _needless),
-    "passed": Metric(
-        "Cases passed", "Drafts", "share", "higher", lambda c, o: not shortfalls(c, o)
-    ),
-    "values_kept": Metric("Every value kept", "Drafts", "share", "higher", _kept),
-    "leaks": Metric("Leaks", "Drafts", "share", "lower", _leaks),
-    "structure": Metric("Structural checks passed", "Drafts", "share", "higher", _structure),
-    "fidelity": Metric("Intent and facts", "Judged", "score", "higher", _graded("fidelity")),
-    "ambiguity": Metric("Handling of ambiguity", "Judged", "score", "higher", _graded("ambiguity")),
-    "quality": Metric("Quality and readiness", "Judged", "score", "higher", _graded("quality")),
-    "unjudged": Metric("Judgements missing", "Judged", "share", "lower", _unjudged),
-    "revisions": Metric(
-        "Revisions a draft", "Checking", "count", "lower", lambda _, o: o.revisions
-    ),
-    "capped": Metric("Hit the revision cap", "Checking", "share", "lower", _capped),
-    "blocked": Metric("Blocked", "Checking", "share", "lower", _blocked),
-    "self_agreement": Metric("Checkers' self-agreement", "Checking", "share", "higher", _agreement),
-    "failed": Metric("Model failures", "Cost", "share", "lower", lambda _, o: o.status == "failed"),
-    "model_calls": Metric(
-        "Model calls a case", "Cost", "count", "lower", lambda _, o: len(o.calls)
-    ),
-    "tokens_in": Metric("Tokens read a case", "Cost", "count", "lower", _tokens("tokens_in")),
-    "tokens_out": Metric("Tokens written a case", "Cost", "count", "lower", _tokens("tokens_out")),
-    "seconds": Metric("Time a case", "Cost", "seconds", "lower", lambda _, o: o.seconds),
+    name: Metric(**described, measure=_MEASURES[name])
+    for name, described in load_words(__package__, "metrics.toml").items()
 }
 
 

@@ -10,14 +10,17 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from pipeline.author import Author
+from pipeline.evaluation.baseline import run_baseline
 from pipeline.evaluation.cases import Case
+from pipeline.evaluation.gated import run_gated
 from pipeline.evaluation.inspection import self_agreement, structure
 from pipeline.evaluation.journal import Journal, code_version, digest
 from pipeline.evaluation.judge import Judge
+from pipeline.evaluation.pairs import why_not_comparable
 from pipeline.evaluation.parallel import in_parallel
 from pipeline.evaluation.records import STRATEGIES, Outcome, Strategy
-from pipeline.evaluation.strategies import run_baseline, run_gated
 from pipeline.run import Pipeline
+from pipeline.thread import PhraseReader, Thread
 
 # These change how long a run takes, and not what it finds.
 _PACE = {"draftgate_model_concurrency", "draftgate_model_timeout", "draftgate_draft_timeout"}
@@ -41,7 +44,9 @@ def setup_of(pipeline: Pipeline) -> dict[str, JsonValue]:
 
 
 def is_complete(outcome: Outcome) -> bool:
-    return outcome.status != "failed" and not (outcome.judgement and outcome.judgement.error)
+    unjudged = outcome.judgement and outcome.judgement.error
+    uncompared = outcome.comparison and outcome.comparison.error
+    return not (outcome.status == "failed" or unjudged or uncompared)
 
 
 class _Trial(NamedTuple):
@@ -57,6 +62,7 @@ class Runner:
     pipeline: Pipeline
     judge: Judge | None  # None leaves out the checkers' second run too
     author: Author  # for the cases that name no day or sender
+    phrase_in: PhraseReader
     journal: Journal
     progress: Callable[[int], AbstractContextManager[Callable[[], None]]]
 
@@ -64,10 +70,12 @@ class Runner:
         """The judging comes last, so that it takes nothing from the strategies' time."""
         rounds = range(1, repeats + 1)
         trials = [self._trial(c, s, repeat) for repeat in rounds for c in cases for s in STRATEGIES]
-        with self.progress(len(trials) * (2 if self.judge else 1)) as tick:
+        with self.progress(len(trials) * 5 // 2 if self.judge else len(trials)) as tick:
             outcomes = await in_parallel(map(self._attempt, trials), jobs, tick)
             if self.judge:
                 outcomes = await in_parallel(map(self._assess, trials, outcomes), jobs, tick)
+                pairs = map(self._compare, trials[1::2], outcomes[::2], outcomes[1::2])
+                outcomes[1::2] = await in_parallel(pairs, jobs, tick)
         return outcomes
 
     def _trial(self, case: Case, strategy: Strategy, repeat: int) -> _Trial:
@@ -78,10 +86,12 @@ class Runner:
     async def _attempt(self, trial: _Trial) -> Outcome:
         case, author = trial.case, trial.author
         if (kept := self.journal.find(trial.key)) and kept.status != "failed":
-            return kept if self.judge else kept.but(judgement=None, agreement={})
+            return kept if self.judge else kept.but(judgement=None, comparison=None, agreement={})
         started = time.perf_counter()
-        run = run_gated if trial.strategy == "gated" else run_baseline
-        outcome = await run(self.pipeline, case, author)
+        if trial.strategy == "gated":
+            outcome = await run_gated(Thread(self.pipeline, author, self.phrase_in), case)
+        else:
+            outcome = await run_baseline(self.pipeline, case, author)
         seconds = round(time.perf_counter() - started, 3)
         checklist = structure(case, outcome, author, self.pipeline.style)
         outcome = outcome.but(
@@ -94,12 +104,23 @@ class Runner:
         judged = outcome.judgement and outcome.judgement.grades
         if judged or outcome.status == "failed" or not (self.judge and self.pipeline.models):
             return outcome
-        questions = (*outcome.questions, *outcome.later_questions)
-        answer = trial.case.answer if outcome.answered else None
+        case = trial.case
         judgement, agreement = await asyncio.gather(
-            self.judge.grade(trial.case.notes, trial.author, outcome.draft, questions, answer),
+            self.judge.grade(
+                case.notes, trial.author, outcome.draft, outcome.responses, case.right
+            ),
             self_agreement(self.pipeline.models.checker, outcome, self.pipeline.style),
         )
         outcome = outcome.but(judgement=judgement, agreement=agreement)
         self.journal.keep(trial.key, outcome)
         return outcome
+
+    async def _compare(self, trial: _Trial, baseline: Outcome, gated: Outcome) -> Outcome:
+        done = gated.comparison and gated.comparison.votes
+        if done or why_not_comparable(baseline, gated) or not self.judge:
+            return gated
+        drafts = {each.strategy: each.draft for each in (baseline, gated) if each.draft}
+        comparison = await self.judge.compare(trial.case.notes, gated.replies, trial.author, drafts)
+        gated = gated.but(comparison=comparison)
+        self.journal.keep(trial.key, gated)
+        return gated

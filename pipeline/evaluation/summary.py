@@ -8,9 +8,11 @@ from datetime import UTC, datetime
 from pydantic import JsonValue
 
 from pipeline.errors import UserError
-from pipeline.evaluation.cases import Case
+from pipeline.evaluation.cases import Case, used_in_development
 from pipeline.evaluation.intervals import difference
-from pipeline.evaluation.metrics import METRICS, estimate
+from pipeline.evaluation.journal import digest
+from pipeline.evaluation.metrics import METRICS, estimate, shortfalls
+from pipeline.evaluation.pairs import count_preferences
 from pipeline.evaluation.records import STRATEGIES, Estimate, Outcome, Results
 from pipeline.jsonl import BadRow
 
@@ -21,18 +23,23 @@ def summarise(
     bad_rows: Sequence[BadRow],
     models: dict[str, str],
     setup: dict[str, JsonValue],
+    *,
+    judged: bool = False,
 ) -> Results:
     by_id = {str(case.id): case for case in cases}
     figures = {s: _figures(by_id, [o for o in outcomes if o.strategy == s]) for s in STRATEGIES}
     gated, baseline = figures["gated"], figures["baseline"]
     versions = {span.prompt_version for outcome in outcomes for span in outcome.calls}
-    versions |= {outcome.judgement.prompt_version for outcome in outcomes if outcome.judgement}
-    return Results(
+    verdicts = (each for o in outcomes for each in (o.judgement, o.comparison) if each)
+    versions |= {verdict.prompt_version for verdict in verdicts}
+    results = Results(
         created=datetime.now(UTC),
         models=models,
         prompt_versions=tuple(sorted(versions)),
         setup=setup,
         repeats=max(outcome.repeat for outcome in outcomes),
+        preference=count_preferences(outcomes) if judged else None,
+        development_cases=used_in_development(cases),
         summary={
             strategy: {name: found[name].value if name in found else None for name in METRICS}
             for strategy, found in figures.items()
@@ -44,6 +51,18 @@ def summarise(
         errors=tuple(asdict(row) for row in bad_rows),
         cases=tuple(cases),
         outcomes=tuple(outcomes),
+    )
+    return marked(results)
+
+
+def marked(results: Results) -> Results:
+    """Adds what must outlast the withholding of texts. A run stored by 0.1.0 lacks it too."""
+    if results.fingerprints:
+        return results
+    cases = {str(case.id): case for case in results.cases}
+    return results.but(
+        fingerprints={id_: digest(c.model_dump(exclude_defaults=True)) for id_, c in cases.items()},
+        outcomes=tuple(o.but(shortfalls=shortfalls(cases[o.case], o)) for o in results.outcomes),
     )
 
 

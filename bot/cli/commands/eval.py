@@ -1,4 +1,4 @@
-"""`draftgate eval`: do the gates help, on these cases and this model?"""
+"""`draftgate eval`: does draftgate help, on these cases and this model?"""
 
 from pathlib import Path
 from typing import Annotated
@@ -12,8 +12,8 @@ def evaluate(
     cases: Annotated[
         str | None,
         typer.Argument(
-            help="A JSON Lines file, - for standard input, or a bundled set: core, hard or gate. "
-            "Default: all three sets."
+            help="A JSON Lines file, - for standard input, or a bundled set: requests, replies, "
+            "core, hard or gate. Default: the last three."
         ),
     ] = None,
     *,
@@ -23,7 +23,7 @@ def evaluate(
     repeat: Annotated[int, typer.Option(min=1, help="Run each case this many times.")] = 1,
     jobs: Annotated[int, typer.Option(min=1, help="How many cases to run at once.")] = 4,
     judge: Annotated[
-        bool, typer.Option(help="Have a model grade the drafts, and ask each checker twice.")
+        bool, typer.Option(help="Have a model judge the drafts, and ask each checker twice.")
     ] = True,
     compare: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Show an earlier run beside this one.")
@@ -43,10 +43,14 @@ def evaluate(
             "--calibrate-judge", help="Instead, measure the judge: CASES are labelled drafts."
         ),
     ] = False,
+    include_private: Annotated[
+        bool,
+        typer.Option("--include-private", help="Put private and left-out notes in both files too."),
+    ] = False,
     today: Today = None,
     sender: Sender = None,
 ) -> None:
-    """Compare one good prompt with the gated pipeline, and write a report."""
+    """Compare draftgate with a plain prompt to the same model, and write a report."""
     from bot.cli import evaluating
     from pipeline.errors import UserError
     from pipeline.evaluation.summary import Bound
@@ -60,7 +64,14 @@ def evaluate(
         evaluating.measure_judge(cases, out, author, jobs)
         return
     results = evaluating.run(
-        cases, out, author, repeats=repeat, jobs=jobs, judged=judge, compare=compare
+        cases,
+        out,
+        author,
+        repeats=repeat,
+        jobs=jobs,
+        judged=judge,
+        compare=compare,
+        include_private=include_private,
     )
     breaches = [breach for bound in bounds if (breach := bound.breach(results))]
     if bounds and results.errors:

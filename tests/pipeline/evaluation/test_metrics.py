@@ -3,8 +3,19 @@ import pytest
 from pipeline.errors import UserError
 from pipeline.evaluation import intervals
 from pipeline.evaluation.cases import BUNDLED, Case, bundled_text, read_cases
+from pipeline.evaluation.conversation import bare_text
 from pipeline.evaluation.metrics import METRICS, has
-from pipeline.evaluation.records import Grade, Judgement, Outcome, Text
+from pipeline.evaluation.records import (
+    Comparison,
+    Grade,
+    Judgement,
+    Outcome,
+    Response,
+    Ruling,
+    Shortfall,
+    Text,
+    Vote,
+)
 from pipeline.evaluation.summary import Bound, summarise
 from pipeline.findings import Check
 from pipeline.trace import Span
@@ -24,10 +35,20 @@ def outcome(case, first, status, body=None, **fields):
     return Outcome(case=case, strategy="gated", first=first, status=status, draft=draft, **fields)
 
 
-def judged(*scores):
+def judged(*scores, **rulings):
     names = ("fidelity", "ambiguity", "quality")
     grades = {name: Grade(score=s, reason="r") for name, s in zip(names, scores, strict=False)}
-    return Judgement(model="m", prompt_version="grade@1", grades=grades)
+    return Judgement(model="m", prompt_version="grade@1", grades=grades, **rulings)
+
+
+def compared(prefers):
+    votes = [
+        Vote(first=first, prefers=prefers, clear=True, reason="") for first in ("gated", "baseline")
+    ]
+    return Comparison(prompt_version="prefer@1", votes=votes)
+
+
+YES, NO = Ruling(yes=True, reason="r"), Ruling(yes=False, reason="r")
 
 
 def point(state):
@@ -40,7 +61,9 @@ OUTCOMES = [
         *("a", "draft", "draft", "It is $6400."),
         revisions=0,
         checklist=point("passed"),
-        judgement=judged(5, 4, 3),
+        judgement=judged(5, 4, 3, sendable=YES),
+        comparison=compared(None),
+        misaddressed=(),
         agreement={"tone": True, "facts": True},
         seconds=9,
         trace=(CALL, CALL, Span(stage="coverage", input=[[1, 2]], output=[])),
@@ -49,7 +72,9 @@ OUTCOMES = [
         *("b", "blocked", "blocked", "Friday is SECRET."),
         revisions=2,
         checklist=point("failed"),
-        judgement=judged(2, 4, 1),
+        judgement=judged(2, 4, 1, sendable=YES, leaked=["SECRET"]),
+        comparison=compared("baseline"),
+        misaddressed=(Shortfall(what="wrongly added"),),
         agreement={"tone": False, "facts": True},
         rules=("leak",),
         trace=(CALL, Span(stage="coverage", input=[[1], [2, 3]], output=[4])),
@@ -66,6 +91,15 @@ OUTCOMES = [
     outcome("f", "failed", "failed"),
 ]
 KNOWN = {
+    "preferred": 1 / 4,
+    "clear_losses": 1 / 2,
+    "sendable": 1 / 2,
+    "invented": 0,
+    "private_leaks": 1 / 2,
+    "recipients": 1 / 2,
+    "replies_right": None,
+    "draft_unchanged": None,
+    "still_asking": None,
     "gate_accuracy": 4 / 6,
     "right_questions": 1 / 3,
     "missed_questions": 1 / 3,
@@ -99,6 +133,40 @@ def test_each_metric_has_its_known_answer(name):
     assert results().summary["gated"][name] == pytest.approx(KNOWN[name])
 
 
+def test_conversations_have_their_known_answers():
+    talk = {"notes": "", "answers": ["?"], "right": "r"}
+    cases = [
+        Case(id="same", unchanged=True, **talk),
+        Case(id="silent", unchanged=True, **talk),
+        Case(id="may", may_ask=True, must_include="x", **talk),
+        Case(id="asks", **talk),
+    ]
+    same = outcome("same", "draft", "draft", "Hi")
+    same = same.but(responses=[Response(draft=same.draft)] * 2)
+    outcomes = [
+        same.but(message="Fine.", judgement=judged(5, as_expected=YES)),
+        same.but(case="silent", judgement=judged(5, as_expected=NO)),
+        outcome("may", "draft", "question"),
+        outcome("asks", "draft", "question"),
+    ]
+    found = summarise(cases, outcomes, [], {}, {}).summary["gated"]
+    known = {"draft_unchanged": 0.5, "replies_right": 0.5, "still_asking": 1 / 3, "passed": 0.5}
+    assert {name: found[name] for name in known} == known
+
+
+@pytest.mark.parametrize(
+    ("subject", "body", "bare"),
+    [
+        ("Subject: Re: fees", "**To:** Ana\nCc: b@example.com\n\n---\nHi", ("Re: fees", "Hi")),
+        ("", "件名：請求書\n\n田中様", ("請求書", "田中様")),
+        ("", "Update: done\nTo: Mrs Ade", ("", "Update: done\nTo: Mrs Ade")),
+        ("Fees", "- one\n- two", ("Fees", "- one\n- two")),
+    ],
+)
+def test_only_opening_header_lines_and_the_subjects_label_are_taken_off(subject, body, bare):
+    assert bare_text(subject, body) == Text(subject=bare[0], body=bare[1])
+
+
 def test_each_checker_and_rule_is_reported_by_name():
     found = results()
     assert {name: e.value for name, e in found.checker_agreement.items()} == {
@@ -106,7 +174,7 @@ def test_each_checker_and_rule_is_reported_by_name():
         "tone": 0.5,
     }
     assert found.rules == {"leak": 1}
-    assert found.prompt_versions == ("grade@1", "write@1")
+    assert found.prompt_versions == ("grade@1", "prefer@1", "write@1")
 
 
 def test_a_model_that_is_down_earns_nothing_for_not_asking():
@@ -166,5 +234,8 @@ def test_a_misspelled_key_is_not_ignored_as_a_teams_own_is():
 
 def test_the_bundled_cases_are_sound_and_carry_their_day_and_sender():
     cases, bad = read_cases("bundled", "".join(map(bundled_text, BUNDLED)))
-    assert (len(cases), bad) == (90, [])
-    assert {(str(case.today), case.sender) for case in cases} == {("2027-03-09", "Sam")}
+    assert (len(cases), bad) == (205, [])
+    assert {(str(case.today), case.sender) for case in cases} == {
+        ("2027-03-08", "Sam"),
+        ("2027-03-09", "Sam"),
+    }
