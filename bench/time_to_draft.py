@@ -170,8 +170,10 @@ async def _calls_in_a_row(model: Any, pipeline: Pipeline, *, with_extras: bool) 
         voice = Voice(greeting="Hi", closing="Cheers,", rules=("Use contractions.",))
         author = author.but(signature="Sam\nSales", tone="friendly", voice=voice)
         file = Attachment(name="quote.pdf", media_type="application/pdf", size=1, sha256="0")
-        step = step.but(attachments=(file,))
+        step = step.but(text=f"{step.text}\n- the quote is attached", files=(file,))
     model.reset()
+    ruling = {"file": 1, "use": "send", "words": "the quote is attached"}
+    model.script("files", {"files": [ruling], "says_more": True})
     turn = await pipeline.advance(None, step, author, find_contacts=find_contacts)
     if turn.status != "draft":
         raise RuntimeError(f"A plain request ended as {turn.status}.")

@@ -136,7 +136,9 @@ def _request_fields(request: Request) -> dict[str, Any]:
     return {
         "format": request.format,
         "recipients": [person.model_dump(include=shown) for person in request.recipients],
-        "offered": [person.model_dump(include=shown) for person in request.offered],
+        "offered": [
+            person.model_dump(include=shown) for person in request.offered if person.address
+        ],
         "send_at": request.send_at and request.send_at.isoformat(),
         "files": [{"name": each.file.name, "use": each.use} for each in request.files],
         "notes": [

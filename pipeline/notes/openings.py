@@ -25,6 +25,7 @@ _CLOCK = re.compile(
 )
 _DAY = re.compile(r"(?<!\d)(?:(?:19|20)\d\d|\d\d?[./-]\d\d?[./-]\d\d)(?!\d)")
 _BRACKETED = re.compile(rf"[<(\[] ?(?:mailto:)?{ADDRESS.pattern}")
+_TYPED = ("from", "to", "cc", "bcc")
 _MOST_FIELDS = 12
 _MOST_WRAPPED = 30  # lines of one field
 _LONGEST_ATTRIBUTION = 300
@@ -93,7 +94,12 @@ def _block(lines: Sequence[str], at: int, author: Author, marked: bool) -> Openi
     announced = bool(rule) and any(map(str.isalpha, line))
     has_body = next_filled(lines, end) < len(lines)
     head = _head(fields, author)
-    return Opening(end, head) if _is_header(fields, head, author, announced, has_body) else None
+    if _is_header(fields, head, author, announced, has_body):
+        return Opening(end, head)
+    # With no time in it and no label that we know, it may as well be a list of contacts.
+    from_someone = fields[0].label.lower() not in _TYPED and _BRACKETED.search(fields[0].value)
+    may_be = from_someone and len(fields) >= 3 and (head.to or head.cc) and head.subject
+    return Opening(end, head, sure=False) if may_be and has_body else None
 
 
 def _fields(lines: Sequence[str], at: int) -> tuple[list[_Field], int]:
@@ -229,9 +235,12 @@ def _attribution(
     if marked[below] and not marked[at]:
         fits = bool(day or (address and (when or _BRACKETED.search(text))) or date_first)
         return Opening(end, Head(_writer(text))) if fits else None
-    if not (day and (address or _CLOCK.search(text))) or BULLET.match(lines[below]):
+    if BULLET.match(lines[below]):
         return None
     writer = _writer(text)
+    if not (day and (address or _CLOCK.search(text))):
+        undated = writer.name and re.search(r"@[^\s>]+> [^\W\d]+(?: [^\W\d]+)? ?:$", text)
+        return Opening(end, Head(writer), sure=False) if undated else None
     if _BRACKETED.search(text) and (date_first or _CLOCK.search(text)):
         return Opening(end, Head(writer))
     return Opening(end, Head(writer), sure=False) if date_first and writer.label else None

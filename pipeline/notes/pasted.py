@@ -75,8 +75,8 @@ def _openings(
         below = next_filled(lines, found.end)
         if start is None and not marked[at] and below < len(lines) and not marked[below]:
             start, guessed = (found.end, False) if found.sure else (at, True)
+        heads.append(found.head)
         if found.sure:
-            heads.append(found.head)
             header.update(range(at, found.end), _announcement(lines, at, top))
         at = below
     return {at for at in header if lines[at].strip()}, heads, start, guessed

@@ -10,10 +10,12 @@ from pipeline.notes.amend import amend, marks, next_id, whole
 from pipeline.notes.files import with_new_files
 from pipeline.notes.forms import PRIVATE_LABEL, command_in, private_lines
 from pipeline.notes.mail_files import read_mail
-from pipeline.notes.pasted import find_pasted
+from pipeline.notes.pasted import Pasted, find_pasted
+from pipeline.notes.request_line import has_request_line
 from pipeline.notes.split import Line, normalise, sentences_of, split_lines
 from pipeline.request import Add, Amendment, QuotedMail, Readdress, Request, ThreadMessage
 from pipeline.steps import SetNotes
+from pipeline.text.wordlists import pattern
 
 
 def read_request(step: SetNotes, author: Author) -> Request:
@@ -42,7 +44,7 @@ def with_text(
 ) -> Request:
     """Adds a message's notes, sets pasted mail apart, and carries out the exact forms."""
     later, rows = origin != "notes", text.split("\n")
-    pasted = find_pasted(rows, author)
+    pasted = _with_labels(rows, find_pasted(rows, author))
     theirs = pasted.header | pasted.body
     lines = split_lines(rows, theirs)
     if sum(line.number not in theirs for line in lines) > MAX_NOTES:
@@ -65,6 +67,21 @@ def with_text(
         id_ += sum(isinstance(each, Add) for each in found)
     request = amend(request, *amendments)
     return with_mail(request, pasted.mail, later=later) if pasted.mail else request
+
+
+def _with_labels(rows: Sequence[str], pasted: Pasted) -> Pasted:
+    """What the author's own forms add to the shape: "Her mail:" above a bare body, and a request
+    line below a mail that has no notes above it."""
+    filled = [at for at, row in enumerate(rows) if row.strip()]
+    if not pasted.mail:
+        label = next((at for at in filled[1:-1] if pattern("{quoting}:").fullmatch(rows[at])), None)
+        below = frozenset(at for at in filled if label and at > label)
+        return Pasted(frozenset({label}), below, below, QuotedMail()) if label else pasted
+    if pasted.header and (pasted.header | pasted.body).issuperset(filled):
+        start = min(pasted.unsure, default=None)
+        if start and has_request_line("\n".join(rows[start:])):
+            return pasted._replace(body=pasted.body - pasted.unsure, unsure=frozenset())
+    return pasted
 
 
 def own_lines(text: str, author: Author) -> str:

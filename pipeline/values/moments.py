@@ -5,11 +5,10 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from pipeline.author import Author
-from pipeline.errors import UserError
 from pipeline.text.words import any_of, load_words
 from pipeline.values.find import find_values
 from pipeline.values.value import Value
-from pipeline.values.zones import find_zone
+from pipeline.values.zones import UnclearTime, find_zone
 
 PARTS_OF_DAY: dict[str, int] = load_words(__package__, "moments.toml")["parts_of_day"]
 _PART = re.compile(rf"\b{any_of(PARTS_OF_DAY)}\b", re.IGNORECASE)
@@ -23,7 +22,7 @@ def find_moment(text: str, author: Author) -> datetime | None:
     """The next moment that the words can mean, on the author's clock. `text` is just the time.
 
     A day without a time is 9:00. A day that has passed is returned as it is. Words that name no
-    one moment raise a UserError that asks for it.
+    one moment raise UnclearTime, which asks for it.
     """
     own = ZoneInfo(author.timezone) if author.timezone else author.now.tzinfo
     now = author.now.astimezone(own)
@@ -36,7 +35,7 @@ def find_moment(text: str, author: Author) -> datetime | None:
         return None
     waits = [value.meaning for value in values if isinstance(value.meaning, timedelta)]
     if not _is_one_moment(words, values) or any(wait > _LONGEST_WAIT for wait in waits):
-        raise UserError(
+        raise UnclearTime(
             f'When should it be sent? I cannot make one day and time of "{text.strip()[:80]}".'
         )
     wait = sum(waits, timedelta())

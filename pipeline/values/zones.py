@@ -18,6 +18,10 @@ _UNKNOWN = re.compile(
 )
 
 
+class UnclearTime(UserError):
+    """The message is a question for the author."""
+
+
 class Zone(NamedTuple):
     clock: tzinfo
     start: int
@@ -34,7 +38,7 @@ def find_zone(text: str, author: Author) -> Zone | None:
     if found and len({author.now.astimezone(zone).utcoffset() for zone in zones}) == 1:
         return Zone(zones[0], *found.span())
     if unclear := found or _UNKNOWN.search(text):
-        raise UserError(
+        raise UnclearTime(
             f'Which time zone is "{unclear[0]}"? Give the time with a city or an offset, '
             'such as "9am Berlin time" or "9am UTC+2".'
         )

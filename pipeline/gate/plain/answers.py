@@ -138,7 +138,10 @@ def _held(
             )
     if agrees and doubt == "secret":
         return state  # it was right to hold it back
-    if agrees or is_a("as_it_is", plain):
+    is_own = doubt == "pasted" and pattern(
+        r"(?:it'?s )?(?:mine|my (?:own|(?:own )?notes?))"
+    ).fullmatch(plain)
+    if agrees or is_a("as_it_is", plain) or is_own:
         return state._replace(request=released(request, "fact"))
     if doubt == "pasted" and pattern(
         r"(?:it'?s |it is )?(?:part of )?(?:theirs|the (?:pasted )?e?-?mail|pasted)"

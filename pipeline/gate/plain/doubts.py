@@ -9,6 +9,7 @@ from pipeline.request import Question, Request
 
 Doubt = Literal["secret", "remark", "reader", "option", "pasted"]
 KEEP, LEAVE_OUT, DO_THAT = "Keep it as typed", "Leave it out", "Do that"
+MINE, THEIRS = "My own note", "Part of the mail"
 _ASKS: dict[Doubt, str] = {
     "secret": '"{}" names what must not be mentioned, so I held it back. What should it say?',
     "remark": 'Is "{}" meant for the reader? If so, keep it or give me the words to use.',
@@ -23,17 +24,19 @@ class Sorted(NamedTuple):
     doubts: tuple[Question, ...] = ()
 
 
-def held(state: Sorted, doubt: Doubt, notes: list[Note], *, can_do: bool = False) -> Sorted:
+def held(
+    state: Sorted, doubt: Doubt, notes: list[Note], *, can_do: bool = False, asks: str = ""
+) -> Sorted:
     text = " ".join(note.words("fact", "pasted") for note in notes)
     if not text.strip():
         return state
     question = Question(
         key=f"held:{doubt}:{text[:80]}",
         kind="doubt",
-        text=_ASKS[doubt].format(excerpt(text)),
+        text=asks or _ASKS[doubt].format(excerpt(text)),
         quote=excerpt(text),
         note_ids=tuple(note.id for note in notes),
-        choices=(*[DO_THAT] * can_do, KEEP, LEAVE_OUT),
+        choices=(MINE, THEIRS) if doubt == "pasted" else (*[DO_THAT] * can_do, KEEP, LEAVE_OUT),
         private=True,
     )
     request = state.request

@@ -17,6 +17,7 @@ from pipeline.notes.recipients import own_words, stands_in
 from pipeline.notes.request_line import RequestLine, read_request_line
 from pipeline.request import Configure, Contact, Mark, Readdress, Recipient, Request
 from pipeline.text.wordlists import has, pattern, words_of
+from pipeline.values.zones import UnclearTime
 
 _JOINT = re.compile(r"(?:[\s,;:.!)]|[-–—]+(?=\s|$))*")
 _CLAUSE_END = re.compile(r"[,;:] | [-–—]+ | \(|\)| (?=(?:and )?b?cc\b)|$", re.IGNORECASE)
@@ -64,7 +65,11 @@ def take_request_line(
 def take_settings(state: Sorted, notes: list[Note], author: Author) -> Sorted:
     """A sentence that does nothing but set options."""
     for note in notes:
-        found = list(_settings(note, author))
+        try:
+            found = list(_settings(note, author))
+        except UnclearTime as question:
+            state = held(state, "option", [note], asks=str(question))
+            continue
         if found and all(_is_sure(each, note, state.request) for each in found):
             request = state.request
             for setting in found:

@@ -10,7 +10,9 @@ from pipeline.notes.people import read_people
 from pipeline.request import Configure, Options, Readdress, Recipient, RecipientField, Reschedule
 from pipeline.style.manners import PRESETS
 from pipeline.text.wordlists import has, is_a, pattern, words_of
+from pipeline.text.words import any_of
 from pipeline.values import find_moment, find_values
+from pipeline.values.moments import PARTS_OF_DAY
 
 _LEAD = r"(?:(?:and|&|also|please|pls|add) ){0,3}"
 _FIELD = (
@@ -18,6 +20,7 @@ _FIELD = (
     r"|(?P<to>to(?= ?:| \S+@| #)|goes to|(?:send|e-?mail|post) (?:it|this) to|post to))"
     r"(?:'?ing)?(?: ?: ?| to | )"
 )
+_PUT_IN = rf"{_LEAD}(?:put|add|keep) (?P<people>.+) (?:in|on|to|as)(?: the)? (?P<field>b?cc)"
 _SUBJECT = (
     r"(?:(?:with|set|change|make) (?:the )?)?subject(?: line)?"
     r"(?: ?[:=] ?| to | should be | (?=[\"“]))(.+)"
@@ -115,6 +118,8 @@ def _format(word: str) -> str | None:
 
 
 def _addressed(text: str, author: Author) -> tuple[Recipient, ...]:
+    if put := pattern(_PUT_IN).fullmatch(text[:_LONGEST]):
+        text = f"{put['field']} {put['people']}"
     label = pattern(_FIELD).match(text)
     if not label:
         return ()
@@ -180,7 +185,8 @@ def _send_time(text: str, author: Author, listed: bool) -> Setting | None:
     found = pattern(_SEND).fullmatch(text)
     if not found or not may_be_send_time(text):
         return None
-    rest, values = found["when"], find_values(found["when"], author, loose=True)
+    rest = pattern(any_of(PARTS_OF_DAY)).sub(lambda part: " " * len(part[0]), found["when"])
+    values = find_values(found["when"], author, loose=True)
     for value in reversed(values):
         rest = rest[: value.start] + rest[value.end :]
     rest = pattern(r"(?:\S+ ){1,2}time|(?:utc|gmt)?[+-]\d+|(?-i:[A-Z]{2,4})").sub("", rest)
