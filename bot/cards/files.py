@@ -7,8 +7,8 @@ from pipeline.notes.files import given_files, is_text
 from pipeline.request import FileUse, GivenFile
 
 _STATES: dict[FileUse, str] = {
-    "send": "is sent as an attachment",
-    "both": "was read, and is sent as an attachment",
+    "send": "goes with it as an attachment",
+    "both": "was read, and goes with it as an attachment",
     "read": "was read, and is not sent",
     "notes": "was taken as your notes, and is not sent",
     "removed": "is neither read nor sent",

@@ -27,6 +27,7 @@ from pipeline.text.search import Index
 from pipeline.text.wordlists import is_a, words_of
 
 _FOR_A_REPLY = 2_000  # characters
+_CITATION = 40  # characters, for the id and the place of a passage
 _NEEDS_EYES = "only a language model that sees can read a picture. Type the words that you need."
 _NO_MODEL = "Without a model nothing can be picked from it, so type what the message should say."
 _IN_PART = "It is long, so only the parts that match your notes were used."
@@ -60,7 +61,8 @@ async def with_more_passages(job: Job, old: Request, request: Request) -> Reques
     for each in request.files if query and job.models else ():
         if each.partial and each.loaded and suffix_of(each.file) not in PICTURES:
             index = await asyncio.to_thread(Index, await _passages(job, each.file))
-            request = _with_passages(request, each.file, index.best(query, _FOR_A_REPLY))
+            best = index.best(query, _FOR_A_REPLY, overhead=_CITATION)
+            request = _with_passages(request, each.file, best)
     return request
 
 
@@ -116,7 +118,8 @@ async def _with_document(job: Job, request: Request, each: GivenFile) -> tuple[R
     passages = [passage for passage in passages if passage.text != PICTURE]
     query = " ".join(note.text for note in request.notes if note.origin != "file")
     budget = MAX_SOURCE_CHARACTERS // sum(f.use in ("read", "both") for f in request.files)
-    best = await asyncio.to_thread(lambda: Index(passages).best(query, budget, fill=True))
+    index = await asyncio.to_thread(Index, passages)
+    best = index.best(query, budget, fill=True, overhead=_CITATION)
     partial = len(best) < len(passages)
     pictures = f"Pictures, and not read: {', '.join(unread[:10])}{'…' if unread[10:] else '.'}"
     remark = " ".join([_IN_PART] * partial + [pictures] * bool(unread))

@@ -37,12 +37,17 @@ class Index:
                 scores[at] += rarity * weight
         return sorted(scores, key=lambda at: (-scores[at], at))
 
-    def best(self, query: str, budget_chars: int, *, fill: bool = False) -> list[Passage]:
+    def best(
+        self, query: str, budget_chars: int, *, fill: bool = False, overhead: int = 0
+    ) -> list[Passage]:
         """The best that fit, in their own order. With `fill`, any room left goes to the opening
-        passages, so that a short document comes whole."""
+        passages, so that a short document comes whole. `overhead` is what citing each one costs."""
         chosen: set[int] = set()
         for at in (*self.ranked(query), *(range(len(self.passages)) if fill else ())):
-            if at not in chosen and (size := len(self.passages[at].text)) <= budget_chars:
+            if (
+                at not in chosen
+                and (size := len(self.passages[at].text) + overhead) <= budget_chars
+            ):
                 chosen.add(at)
                 budget_chars -= size
         return [self.passages[at] for at in sorted(chosen)]
