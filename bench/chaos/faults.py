@@ -49,7 +49,9 @@ class Faults:
             for outcome in await asyncio.gather(*tasks, return_exceptions=True):
                 if isinstance(outcome, Exception):
                     raise outcome
-        self._office.smtp.hang_up = None
+        self._office.smtp.hang_up, self._hold_a_mail = None, False
+        self._office.slack.recover()
+        self._model.reset()
         for server in self._office.servers:
             if not server.is_serving:
                 server.kill()

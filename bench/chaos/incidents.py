@@ -84,7 +84,6 @@ async def hanging_model(office: Office, model: FakeModel) -> list[str]:
     for server in office.servers[1:]:
         await server.stop()
     office.slack.bot_urls = [office.servers[0].url]
-    model.reset()
     for role in ("gate", "write"):
         usual = model.defaults[role]
         model.script(role, lambda call, usual=usual: _hang_on_glue(call, usual))

@@ -96,6 +96,10 @@ class Server(Workspace):
         """
         self._faults[method].extend(faults)
 
+    def recover(self):
+        """Drops the faults that no call has met yet."""
+        self._faults.clear()
+
     def always(self, method, fault):
         """The same for every call from now on. None ends it."""
         self._lasting[method] = fault
