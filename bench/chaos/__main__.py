@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bench.chaos.faults import Faults
 from bench.chaos.incidents import INCIDENTS
-from bench.chaos.stories import UNDO_SECONDS, Story, cast
+from bench.chaos.stories import UNDO_SECONDS, Story, cast, read_reply
 from bench.chaos.verdict import broken_promises, unfinished_in_store
 from tests.fakes.databases import SERVER, fresh_postgres
 from tests.fakes.model import FakeModel
@@ -35,6 +35,7 @@ async def run(office: Office, model: FakeModel, options: argparse.Namespace) -> 
         if options.without_guard:
             server.command = (*SERVE[:2], WITHOUT_GUARD + SERVE[2], *SERVE[3:])
     await asyncio.gather(*(server.start() for server in office.servers))
+    model.script("reply", read_reply)
     stories = cast(office.slack, options.conversations, dice)
     faults, room = Faults(office, model, dice, len(stories)), asyncio.Semaphore(AT_ONCE)
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tests.drivers.base import OSKAR, User
+from tests.fakes.model import notes_of, reading, understood
+from tests.fakes.model_server import Call
 from tests.fakes.slack import FakeSlack
 from tests.fakes.slack.workspace import Post
 
@@ -84,8 +86,8 @@ class Story:
         )
         wanted = [str(self.order), "crates is 40"]
         if self.plot == "out of order":
-            await self._reply("add the driver has the gate code")
-            wanted.append("gate code")
+            await self._reply("add the gate is unlocked")
+            wanted.append("gate is unlocked")
         await self._deliver(self.notes.envelope)
         if self.plot == "answer":
             await self._see(lambda post: "Draft without it" in post.buttons)
@@ -134,6 +136,15 @@ class Story:
         await asyncio.sleep(pause)
         while (await self.slack.push(payload)).status != 200:  # noqa: ASYNC110
             await asyncio.sleep(0.2)
+
+
+def read_reply(call: Call) -> object:
+    """The model's part in the plot "answer": the reply fills the blank."""
+    blanks = [note for note, text in notes_of(call).items() if "TBD" in text]
+    if not (blanks and "open_questions" in call.given):
+        return understood(call)
+    filled = {"note": blanks[0], "old": "TBD", "new": call.given["reply"]}
+    return reading(replace=[filled], settled=[1])
 
 
 def cast(slack: FakeSlack, count: int, dice: random.Random) -> list[Story]:

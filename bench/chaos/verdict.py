@@ -1,6 +1,7 @@
 """Whether the promises held, judged from what the mail server and the people saw."""
 
 import asyncio
+import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -55,11 +56,16 @@ def _faults_of(story: Story, mails: list[Mail]) -> Iterator[str]:
     if mails and not story.may_send:
         yield "Sent without approval"
     if any(not _is_as_shown(mail, story.approved) for mail in mails):
-        yield "Not the approved version"
+        yield f"Not the approved version {story.approved!r}: {[mail.text for mail in mails]}"
     if (story.ending == "sent" and not mails) or (story.ending in ("undone", "missed") and mails):
         yield f"The card wrongly says {story.ending}"
 
 
 def _is_as_shown(mail: Mail, card: str) -> bool:
     """On the card the subject's line is followed by the whole body, and then by the checks."""
-    return f"{mail.subject}\n{mail.text}\n✓" in card
+    return f"{mail.subject}\n{_as_read(mail.text)}\n✓" in _as_read(card)
+
+
+def _as_read(text: str) -> str:
+    """Slack draws a list with its own bullets and spacing."""
+    return re.sub(r"\n+[-•] ", "\n- ", re.sub(r"\n\n+", "\n\n", text))
