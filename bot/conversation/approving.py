@@ -101,8 +101,9 @@ def fall_due(context: Context, intent: Intent) -> None:
 
 def miss(context: Context, intent: Intent | None = None) -> None:
     """Nobody could hear an Undo, and a restart cannot be told from the restore of a backup."""
-    context.change(may_have_gone=True)
-    back_to_review(context, MISSED)
+    void_approvals(context)
+    context.change(phase="review", remarks=(MISSED,), may_have_gone=True)
+    context.repost()  # also after a click, which was long ago
 
 
 def resend(context: Context, intent: Intent) -> None:
