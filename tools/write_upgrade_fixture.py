@@ -63,7 +63,7 @@ async def with_a_model(settings):
         await chat.say("profile", "set my signature to Mira at Marzipan Works")
         await chat.say("model-draft", notes("model-draft", "- the fee is $900"))
         await app.idle()
-        model.script("gate", gate(questions=[question("Which day is the tasting?", "the day")]))
+        model.script("gate", gate(questions=[question("Which day is the tasting?")]))
         await chat.say("model-asking", notes("model-asking", "- there will be a tasting"))
         await app.idle()
         model.reset()
