@@ -19,7 +19,10 @@ MOST_BUTTONS = 4
 def sources_dialog(conversation: Conversation, *, private: bool) -> Card:
     """`private` is for the author. A second approver sees only what the draft rests on."""
     checked = conversation.checked
-    notes = {note.id: note for note in conversation.request.notes}
+    request = conversation.request
+    # The author's background and feelings are not a colleague's business.
+    shown = request.notes if private else (note.kept("fact", "pasted") for note in request.typed)
+    notes = {note.id: note for note in shown if note}
     blocks: list[Block] = [
         _sentence(conversation, sentence, [notes[n] for n in sentence.cites if n in notes], private)
         for sentence in checked.draft.sentences

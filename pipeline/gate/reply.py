@@ -128,11 +128,17 @@ async def read_reply(
     still_open = [question for question in work.questions if question not in settled]
     new = await questions_of(job, reply.questions, request)
     subjects = [" ".join(s.split()) for s in reply.subjects if not await job.leaks(s, request)]
+    waiting = [
+        p.address
+        for p in request.offered
+        if any(is_same(p, Recipient(name=a.name, address=a.address)) for a in reply.recipients)
+    ]
+    hint = [f"To add {' or '.join(waiting)}, use its button or type the address."] * bool(waiting)
     listed = (f"{at}. {subject}" for at, subject in enumerate(subjects, 1))
     return Reading(
         request,
         tuple({each.key: each for each in (*still_open, *new, *unclear)}.values()),
-        message="\n".join([reply.say.strip(), *listed]).strip(),
+        message="\n".join([reply.say.strip(), *hint, *listed]).strip(),
         subjects=tuple(subjects),
         unlocked=tuple(sentence for at, sentence in enumerate(own, 1) if at in reply.unlock),
         draft_without=reply.action == "draft_without",

@@ -26,11 +26,19 @@ def request_view(request: Request, author: Author) -> dict[str, Any]:
         "pasted": ranges(note.id for note in first if note.words("pasted")),
         "thread": lines_of(note for note in request.notes if note.origin == "thread"),
         "documents": lines_of(note for note in request.notes if note.origin == "file"),
-        "later": lines_of(n for n in request.notes if n.origin in ("answer", "reply", "confirmed")),
+        "later": lines_of(_later(request)),
         "must_say": ranges(sorted({note.id for note in request.facts}.intersection(put_back))),
         "subject": request.subject,
         "attached": [attachment.name for attachment in request.attachments],
     }
+
+
+def _later(request: Request) -> list[Note]:
+    """A question may have quoted words that the author has taken out since."""
+    marks = (each for each in request.amendments if isinstance(each, Mark) and each.later)
+    taken_out = any(each.use in ("private", "removed") for each in marks)
+    later = (note for note in request.notes if note.origin in ("answer", "reply", "confirmed"))
+    return [note.but(question="") if taken_out else note for note in later]
 
 
 def lines_of(notes: Iterable[Note]) -> list[str]:
