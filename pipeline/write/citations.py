@@ -11,6 +11,7 @@ from pipeline.text.sentences import parse_draft
 
 _IDS = r"\d{1,4}(?:[,; –-]{1,3}n?\d{1,4})*"
 _MARK = re.compile(rf"((?i:[\[【](?:n|notes?) ?{_IDS}[\]】])(?!\()|\(n{_IDS}\))")
+_ESCAPE = re.compile(r"\\([*_#$.\[\]])")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
@@ -18,6 +19,10 @@ def read_cited(body: str, subject: str, request: Request) -> Draft:
     """A mark belongs to the sentence that it follows or stands in. Unknown ids are dropped."""
     if "\n" not in body and not any("\\n" in note.text for note in request.notes):
         body = body.replace("\\n", "\n")  # some models escape their line breaks twice
+    # Markdown's escapes are the author's characters here, so the writer's own have to go.
+    body = _ESCAPE.sub(
+        lambda at: at[0] if any(at[0] in n.text for n in request.notes) else at[1], body
+    )
     text, marks = _lift_marks(body, request)
     draft = parse_draft(text, " ".join(_lift_marks(subject, request)[0].split()))
     draft = draft.but(sentences=tuple(_parted(draft, {position for position, _ in marks})))

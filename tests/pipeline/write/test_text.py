@@ -33,6 +33,7 @@ quick = settings(derandomize=True, max_examples=150, deadline=None)
             [("It ships.", (1, 2, 3)), ("It is red.", (1, 2))],
         ),
         ("It ships (n1). It is red. [note 2]", [("It ships.", (1,)), ("It is red.", (2,))]),
+        ("Repeat from \\* to end.[n1]", [("Repeat from * to end.", (1,))]),
         ("Wear a mask (N95). 【n1】", [("Wear a mask (N95).", (1,))]),
         ("It ships. [n1]\\n\\nIt is red. [n2]", [("It ships.", (1,)), ("It is red.", (2,))]),
         ("See rack [n7] and [1]. [n3]", [("See rack [n7] and [1].", (3,))]),
