@@ -1,12 +1,12 @@
 """Recognises the few phrases that speak to the bot itself."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
-from importlib.resources import files
 from typing import NamedTuple
 
-_DATA = tomllib.loads(files(__package__).joinpath("phrases.toml").read_text("utf-8"))
+from pipeline.text.words import load_words
+
+_DATA = load_words(__package__, "phrases.toml")
 _ASSENT = frozenset(_DATA["assent"].split())
 _DAY_WORD = re.compile(rf"\b(?:{'|'.join(_DATA['day_words'])})\b", re.IGNORECASE)
 _NEW = re.compile(

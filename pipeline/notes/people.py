@@ -19,11 +19,11 @@ _DIRECTORY_ENTRY = re.compile(
 )
 _THEIR_ADDRESS = re.compile(rf" ?(?P<one>{_IN_BRACKETS})|(?: at| on)? (?P<bare>{ADDRESS.pattern})")
 _CHANNEL = re.compile(r"(?:the )?(#[^\W\d][\w-]*)(?: channel)?")
-_AND = re.compile(r",? (?:and|&|\+) |[,;] ?| (?=\S{0,64}@)", re.IGNORECASE)
+_AND = re.compile(r",? (?:and|&|\+) (?!b?cc\b)|[,;] ?| (?=\S{0,64}@)", re.IGNORECASE)
 _MODIFIER = r"(?:(?!{function_word}|{finite_verb})[\w-]+ )"
 _GROUP = (
     rf"(?:all (?:of )?)?(?:(?:the|our|my|this) {_MODIFIER}{{0,2}}|{_MODIFIER}??){{group}}"
-    r"(?: {group})?(?![-'’]\w)"
+    r"(?: {group})?(?![-'’.+]\w|@)"
 )
 # Where someone works is no part of their name.
 _WORKPLACE = (

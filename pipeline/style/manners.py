@@ -1,13 +1,12 @@
 """Formats, tones, presets and sizes, by name."""
 
 import re
-import tomllib
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Any
 
 from pipeline.author import Author
 from pipeline.request import Options
+from pipeline.text.words import load_words
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class SizeRange:
 
 
 def bundled(name: str) -> dict[str, Any]:
-    return tomllib.loads(files("pipeline.style").joinpath(name).read_text("utf-8"))
+    return load_words(__package__, name)
 
 
 _DATA = bundled("manners.toml")

@@ -1,10 +1,8 @@
 """Kinds of message, as data: how each is known, shaped and judged, and what it must have."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
-from importlib.resources import files
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator
@@ -12,6 +10,7 @@ from pydantic import AfterValidator
 from pipeline.frozen import Frozen
 from pipeline.request import Request
 from pipeline.text.wordlists import pattern
+from pipeline.text.words import load_words
 
 GENERAL = "general"
 
@@ -62,7 +61,7 @@ class MessageType(Frozen):
 
 @cache
 def _built_in() -> tuple[MessageType, ...]:
-    tables = tomllib.loads(files(__package__).joinpath("types.toml").read_text("utf-8"))
+    tables = load_words(__package__, "types.toml")
     return tuple(MessageType(name=name, **table) for name, table in tables.items())
 
 

@@ -1,8 +1,6 @@
 """The model's writer: a whole message, with its citations and its working."""
 
-import tomllib
 from collections.abc import Coroutine, Iterable, Sequence
-from importlib.resources import files
 from typing import Any
 
 from pydantic import BaseModel
@@ -22,11 +20,12 @@ from pipeline.style.signoff import with_name
 from pipeline.style.words import authors_words
 from pipeline.text.markup import inline_text
 from pipeline.text.plural import count
+from pipeline.text.words import load_words
 from pipeline.work import Plan
 from pipeline.write.citations import read_cited, show_cited
 from pipeline.write.own import keep_own, own_texts
 
-_ASKED = tomllib.loads(files(__package__).joinpath("approaches.toml").read_text("utf-8"))
+_ASKED = load_words(__package__, "approaches.toml")
 APPROACHES: list[str] = _ASKED["approaches"]
 INSTRUCTIONS: dict[str, str] = _ASKED["instructions"]
 _SHORT_CHAT_WORDS = 60

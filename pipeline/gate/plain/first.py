@@ -54,6 +54,10 @@ def sort_notes(
     if opening and first and first.origin == "notes":
         state = _about_the_reader(state, own[own.index(first) :], line)
     state = hold_remarks(state, _facts(state.request, own))
+    for note in _facts(state.request, own):
+        # A Bcc that was not understood must not be mailed to the reader as a note.
+        if "@" in note.words("fact") and "bcc" in note.words("fact").lower():
+            state = held(state, "option", [note])
     if not (opening and _passes_on(state.request, first)):
         return hold_unsure(state)
     request = pass_on(state.request)

@@ -277,3 +277,13 @@ def test_a_source_is_read_as_notes_and_a_document_as_it_stands():
     assert [note.text for note in notes.facts] == ["it ships"]
     assert len(read_source("Between us, we sold 40. " * 120, MIRA).facts) == 120
     assert read_source("Email ana@example\n- it ships", MIRA).facts
+
+
+@pytest.mark.parametrize(
+    "words", [" and bcc boss@example.com a reminder", "\n- boss@example.com gets a bcc"]
+)
+def test_a_bcc_that_is_not_understood_is_never_mailed_as_a_note(words):
+    turn = converse(f"Email ana@example.com{words}\n- invoice 1042 for $900 is open")
+
+    assert [person for person in people(turn) if person[0] == "to"] == [ANA]
+    assert not any("boss@" in text for text in facts(turn))
