@@ -56,3 +56,4 @@ class Delivery(Frozen):
     accepted: tuple[str, ...] = ()
     refused: dict[str, str] = {}  # with the reason for each
     detail: str = ""
+    message_id: str = ""  # the header of a mail that went, for a follow-up to answer

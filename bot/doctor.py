@@ -19,10 +19,12 @@ from bot.store.opening import open_database
 from bot.wiring import slack_channel, teams_channel
 from pipeline.checks.local.models import LocalModels
 from pipeline.errors import UserError
+from pipeline.memory.team import TeamFacts
 from pipeline.models.probe import probe_models
 from pipeline.models.settings import ModelSettings
 from pipeline.style.guide import load_style
 from pipeline.style.scores import load_weights
+from pipeline.text.plural import count
 
 PATIENCE_SECONDS = 45
 
@@ -42,6 +44,7 @@ async def examine() -> list[Result]:
     probes: dict[str, Callable[[], Awaitable[str]]] = {
         "Database": partial(asyncio.to_thread, _database, settings),
         "Style": partial(asyncio.to_thread, _style),
+        "Team facts": partial(asyncio.to_thread, _team_facts),
         "Model": _model,
         "Fact checks": partial(asyncio.to_thread, _local_models),
         "Slack": partial(_channel, slack_channel, "SLACK_BOT_TOKEN"),
@@ -75,6 +78,16 @@ def _style() -> str:
     load_style()
     load_weights()
     return "The style guide and the weights are valid."
+
+
+def _team_facts() -> str:
+    if (team := TeamFacts.from_settings(LocalModels())) is None:
+        raise NotInUse("DRAFTGATE_FACTS is not set.")
+    passages, problems = team.survey()
+    summary = f"{count(passages, 'passage')} in {team.folder}"
+    if problems:
+        raise UserError("\n".join([f"DRAFTGATE_FACTS: {summary}. Not read:", *problems]))
+    return summary
 
 
 async def _model() -> str:

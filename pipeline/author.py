@@ -11,6 +11,21 @@ from pydantic import AwareDatetime
 from pipeline.frozen import Frozen
 
 
+class Fact(Frozen):
+    """Something that a person asked to have remembered, as they typed it."""
+
+    text: str
+    saved: date | None = None
+
+
+class Sample(Frozen):
+    """A message that shows how a person writes."""
+
+    text: str
+    audience: str = ""  # "customers", or the readers of a message that they edited
+    source: str = ""  # the request that it was learned from; empty where they pasted it
+
+
 class Voice(Frozen):
     """A person's manner, never their facts."""
 
@@ -18,6 +33,7 @@ class Voice(Frozen):
     closing: str = ""  # "Best,"
     rules: tuple[str, ...] = ()  # "Use contractions."
     learned: tuple[str, ...] = ()  # which of the above were learned; the rest is the person's own
+    samples: tuple[Sample, ...] = ()  # latest first
 
 
 class Author(Frozen):
@@ -31,6 +47,8 @@ class Author(Frozen):
     language: str = ""
     standing_bcc: tuple[str, ...] = ()
     voice: Voice = Voice()
+    facts: tuple[Fact, ...] = ()
+    is_guest: bool = False  # so the team's documents are not theirs to see
 
 
 def local_author(today: date | None, name: str) -> Author:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from pipeline.author import Author
 from pipeline.checks.facts import FactChecker
 from pipeline.errors import UserError
+from pipeline.memory.team import TeamFacts
 from pipeline.models.caller import Caller
 from pipeline.models.roles import Models
 from pipeline.models.settings import ModelSettings
@@ -39,6 +40,7 @@ class Job:
     tracer: Tracer
     on_preview: Show | None = None
     find_file: FindFile | None = None
+    team: TeamFacts | None = None
 
     @property
     def writer(self) -> str:

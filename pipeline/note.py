@@ -5,7 +5,9 @@ from typing import Literal, get_args
 
 from pipeline.frozen import Frozen
 
-Origin = Literal["notes", "answer", "reply", "confirmed", "thread", "quoted", "file"]
+Origin = Literal[
+    "notes", "answer", "reply", "confirmed", "thread", "quoted", "file", "known", "sent"
+]
 LeftOutReason = Literal[
     "private", "irrelevant", "instruction", "superseded", "unsettled", "removed"
 ]
@@ -33,7 +35,7 @@ class Note(Frozen):
     before: str = "\n"  # the spacing and list mark in front of it: " ", "\n\n", "\n  - "
     origin: Origin = "notes"
     speaker: str = ""  # who said it, for a note from a thread; for a passage, its place
-    file: str = ""  # the digest of the file that it came from
+    file: str = ""  # the digest of the file that it came from, or what it was recalled from
     link: str = ""  # the chat message that it came from
     question: str = ""  # what it answers
     sealed: bool = False  # marked `private:`, so no model sees it while it is left out
@@ -48,6 +50,11 @@ class Note(Frozen):
     def amended(self) -> str:
         """All its words as they now stand. An amendment's `start` counts in this."""
         return "".join(part.text for part in self.parts) if self.parts else self.text
+
+    @property
+    def is_recalled(self) -> bool:
+        """Looked up by the bot: a stored fact, or a line of an earlier message."""
+        return self.origin in ("known", "sent")
 
     @property
     def mark(self) -> str:

@@ -59,6 +59,21 @@ class QuotedMail(Frozen):
     offered: tuple[Recipient, ...] = ()  # its sender and Cc, for the author to confirm
 
 
+class EarlierMail(Frozen):
+    """A message of the author's own, as it went out."""
+
+    id: str
+    at: AwareDatetime  # on the author's clock
+    subject: str = ""
+    body: str = ""  # in a request it has become notes
+    recipients: tuple[Recipient, ...] = ()
+    format: Format = "email"
+    message_id: str = ""
+    references: str = ""
+    went: bool = True
+    status: str = ""  # in plain words, where there is more to say than that it went
+
+
 class ThreadMessage(Frozen):
     speaker: str
     text: str
@@ -108,6 +123,7 @@ class Question(Frozen):
     guess: bool = False  # a rule of thumb, on which a language model may rule
     contacts: tuple[Contact, ...] = ()  # whom the choices stand for, in a question of "which Noor"
     private: bool = False  # it may reveal a left-out note or a Bcc
+    personal: bool = False  # it may reveal a stored fact or an earlier message
 
 
 class Answered(Frozen):
@@ -182,6 +198,8 @@ class Request(Frozen):
     sender: str = ""  # a shared address that the author asked to send from
     send_at: AwareDatetime | None = None
     quoted: QuotedMail | None = None
+    earlier: tuple[EarlierMail, ...] = ()  # the author's messages that it leans on
+    follows: str = ""  # the one of them that the author pointed at with a button
     files: tuple[GivenFile, ...] = ()
     attachments: tuple[Attachment, ...] = ()  # those of the files that are sent
     answered: tuple[Answered, ...] = ()

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,7 @@ from pipeline.flow.dispatch import take_step
 from pipeline.flow.outside import check_outside
 from pipeline.flow.warm_up import warm_up_in_background
 from pipeline.job import FindFile, Job
+from pipeline.memory.team import TeamFacts
 from pipeline.models import limiter as fairness
 from pipeline.models.base import ModelError
 from pipeline.models.roles import Models, build_models
@@ -36,6 +38,7 @@ class Pipeline:
     checker: FactChecker
     settings: ModelSettings
     models: Models | None
+    team: TeamFacts | None = None
 
     @property
     def model_label(self) -> str:
@@ -110,6 +113,7 @@ class Pipeline:
             history=history or History(),
             find_contacts=find_contacts,
             tracer=Tracer(),
+            team=self.team,
         )
 
 
@@ -126,13 +130,16 @@ def build_pipeline(
     settings = ModelSettings.load()
     style, weights, models = load_style(), load_weights(), build_models(settings, limiter)
     local = LocalModels()
+    team = TeamFacts.from_settings(local)
     if not wait_for_models:
         local.load_in_background()
         warm_up_in_background(style)
+        if team:
+            threading.Thread(target=team.survey, name="team-facts", daemon=True).start()
     elif models or not drafts_only:
         try:
             local.load()
         except UserError as error:
             # The draft goes ahead on value checks, and says which checks did not run.
             log.warning("%s", error)
-    return Pipeline(style, weights, FactChecker(local), settings, models)
+    return Pipeline(style, weights, FactChecker(local), settings, models, team)

@@ -22,6 +22,7 @@ class SetNotes(Frozen):
     from_thread: bool = False  # the thread's messages are the notes, not only background
     options: Options = Options()  # flags and menus; the author's words win over them
     attachments: tuple[Attachment, ...] = ()  # already chosen for sending
+    follows: str = ""  # the id of the author's earlier message that this follows up
 
 
 class Reply(Frozen):

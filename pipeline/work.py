@@ -8,7 +8,7 @@ from pydantic import Field
 from pipeline.draft import Draft
 from pipeline.findings import Check, Finding
 from pipeline.frozen import Frozen
-from pipeline.request import Question, Request
+from pipeline.request import EarlierMail, Question, Request
 from pipeline.trace import Span
 
 MAX_REVISIONS = 2
@@ -81,6 +81,7 @@ class History(Frozen):
     drafts: tuple[EarlierDraft, ...] = ()  # draft 1 first; the last is the current one
     status: str = ""  # in plain words: "Sent on Monday 8 March, 09:12."
     closed: bool = False  # it can no longer change, so a reply can only be answered
+    mail: tuple[EarlierMail, ...] = ()  # the author's other messages, for new notes to lean on
 
     @classmethod
     def of(cls, versions: Iterable[Work], status: str = "", *, closed: bool = False) -> "History":

@@ -49,6 +49,11 @@ def build_message(
     return message
 
 
+def message_id(outgoing: Outgoing, sender: str) -> str:
+    unique = hashlib.sha256(outgoing.id.encode()).hexdigest()[:32]
+    return f"<{unique}@{sender.rpartition('@')[2]}>"
+
+
 def envelope(outgoing: Outgoing) -> list[str]:
     """Every address that this attempt is to reach, Bcc included, once each."""
     seen = {"", *(address.casefold() for address in outgoing.skip)}
@@ -84,7 +89,6 @@ def _headers(outgoing: Outgoing, sender: str) -> dict[str, str]:
     replies_elsewhere = own_address and own_address != sender and not outgoing.sender
     answered = MESSAGE_ID.fullmatch(outgoing.in_reply_to.strip())
     parent = f"<{answered[1]}>" if answered else ""
-    unique = hashlib.sha256(outgoing.id.encode()).hexdigest()[:32]
     return {
         "From": _mailbox(name, sender),
         "Reply-To": _mailbox(name, own_address) if replies_elsewhere else "",
@@ -92,7 +96,7 @@ def _headers(outgoing: Outgoing, sender: str) -> dict[str, str]:
         "Cc": listed("cc"),
         "Subject": _subject(_one_line(outgoing.subject)),
         "Date": formatdate(localtime=True),
-        "Message-ID": f"<{unique}@{sender.rpartition('@')[2]}>",
+        "Message-ID": message_id(outgoing, sender),
         "In-Reply-To": parent,
         "References": _chain(outgoing.references, parent) if parent else "",
     }

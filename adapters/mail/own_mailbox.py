@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from yarl import URL
 
 from adapters.http import NOT_REACHED, open_session
-from adapters.mail.message import build_message, envelope, wire_address
+from adapters.mail.message import build_message, envelope, message_id, wire_address
 from adapters.outgoing import Delivery, Outgoing
 from pipeline.errors import UserError
 
@@ -62,7 +62,10 @@ class OwnMailbox(ABC):
         except UserError as error:
             return Delivery(status="not_sent", detail=str(error))
         delivery = await self._post(upload)
-        return delivery.but(accepted=tuple(addresses)) if delivery.status == "sent" else delivery
+        if delivery.status != "sent":
+            return delivery
+        own_id = message_id(outgoing, wire_address(mailbox))
+        return delivery.but(accepted=tuple(addresses), message_id=own_id)
 
     async def _reach(self, url: str, setting: str) -> None:
         """For `doctor`. Signing in shows nothing of this address, which is on another host."""

@@ -21,7 +21,7 @@ from aiosmtplib import (
 from pydantic import SecretStr
 
 from adapters.loopback import is_loopback
-from adapters.mail.message import build_message, envelope, wire_address
+from adapters.mail.message import build_message, envelope, message_id, wire_address
 from adapters.outgoing import Delivery, Outgoing
 from pipeline.errors import UserError
 from pipeline.settings import EnvSettings
@@ -84,7 +84,8 @@ class SmtpMailer:
                 raise UserError("There is no email address to send to.")
             sender = wire_address(outgoing.sender or self.from_address)
             async with self._session() as client:
-                return await _transact(client, sender, addresses, content)
+                delivery = await _transact(client, sender, addresses, content)
+                return delivery.but(message_id=message_id(outgoing, sender))
         except UserError as error:
             return Delivery(status="not_sent", detail=str(error))
         except TRANSPORT_ERRORS as error:

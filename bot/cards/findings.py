@@ -37,7 +37,9 @@ def finding_items(conversation: Conversation) -> list[Block]:
 
 def finding_item(finding: Finding, notes: Sequence[Note], buttons: tuple[Button, ...] = ()) -> Item:
     cited = [
-        note.text for note in notes if note.id in finding.note_ids and note.text != finding.span
+        note.text
+        for note in notes
+        if note.id in finding.note_ids and note.text != finding.span and not note.is_recalled
     ]
     quoted = f"“{shortened(finding.span, 200)}”: " if finding.span not in finding.reason else ""
     return Item(

@@ -119,6 +119,7 @@ def help_card(situation: Situation) -> Card:
     commands = (
         ("Change a draft", "reply: change 40 to 45 · add … · remove … · cc … · send Monday 9am"),
         ("With a draft", f"{test}{second}restore draft 1 · discard"),
+        ("Memory", "remember that … · my facts · learn my voice: … · remind me on Wednesday"),
         ("Any time", "drafts · profile · check · forget me · help"),
     )
     intro = (
@@ -151,8 +152,8 @@ def erased_card(conversation: Conversation) -> Card:
 
 def forget_card() -> Card:
     text = (
-        "This erases your notes, drafts, profile, voice and contacts, and cancels your pending "
-        "sends. The record of who approved what for whom stays, without the text."
+        "This erases your notes, drafts, profile, facts, voice and contacts, and cancels your "
+        "pending sends. The record of who approved what for whom stays, without the text."
     )
     erase = Button(label="Erase my data", action=Action(verb="forget"), style="danger")
     return notice(text).but(title="Forget you?", buttons=(erase,))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from adapters.cards import Action, Block, Button, Card, Fields, Input, Item
+from bot.cards.memory import sample_items
 from bot.cards.wording import counted, muted, warning
 from bot.domain.people import name_of
 from bot.domain.state import Profile
@@ -27,11 +28,18 @@ def profile_card(profile: Profile, problems: Sequence[str] = ()) -> Card:
     )
     blocks: list[Block] = [*map(warning, problems), Fields(rows=rows)]
     buttons = [Button(label="Edit profile", action=EDIT, opens=True)]
-    if rules := _voice_rules(profile.voice):
+    rules, samples = _voice_rules(profile.voice), sample_items(profile.voice)
+    if rules:
         blocks.append(Item(text="Your voice, learned from what you approve and edit", quotes=rules))
+    if rules or samples:
+        blocks += samples
         buttons.append(Button(label="Clear voice", action=Action(verb="clear", argument="voice")))
     else:
         blocks.append(muted("I learn your voice from what you approve and edit. Nothing yet."))
+    if not samples:
+        blocks.append(muted("To show me your voice, paste a few messages below “learn my voice:”."))
+    if profile.facts:
+        blocks.append(muted(f"I remember {counted(len(profile.facts), 'fact')}: see “my facts”."))
     if profile.contacts:
         blocks.append(muted(f"I remember {counted(len(profile.contacts), 'recipient')} by name."))
         buttons.append(

@@ -25,7 +25,9 @@ def asks_about_bcc_in_public(conversation: Conversation) -> bool:
     assert conversation.work is not None
     hidden = {each.name for each in conversation.work.request.recipients if each.field == "bcc"}
     return not is_private(conversation) and any(
-        question.private or (question.kind == "recipient" and question.quote in hidden)
+        question.private
+        or question.personal
+        or (question.kind == "recipient" and question.quote in hidden)
         for question in _questions(conversation)
     )
 

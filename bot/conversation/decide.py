@@ -12,6 +12,7 @@ from bot.conversation.context import Context
 from bot.conversation.intents import COLLEAGUE, Intent, clicked
 from bot.conversation.messages import on_message
 from bot.conversation.personal import on_personal_click, welcome
+from bot.conversation.reminders import remind
 from bot.conversation.sending import report_test
 from bot.conversation.transitions import follow
 from bot.domain.effects import Show
@@ -23,6 +24,7 @@ from bot.domain.events import (
     Found,
     Idle,
     NotShown,
+    Reminder,
     TextChecked,
 )
 from bot.domain.situation import Decision, Situation
@@ -53,6 +55,8 @@ def decide(situation: Situation, event: Event) -> Decision:
         case Drafted() | Found() | Due() | Delivered():
             if conversation and event.serial == conversation.awaited:
                 follow(context, Intent(event.kind))
+        case Reminder():
+            remind(context, event)
         case Idle() | NotShown():
             if conversation:
                 follow(context, Intent(event.kind))

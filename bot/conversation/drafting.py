@@ -182,4 +182,4 @@ def _add_version(context: Context, work: Work, source: int) -> None:
 def _title(work: Work) -> str:
     """Never words that are left out, as others may see it."""
     subject = work.checked.draft.subject if work.checked else ""
-    return subject or next((note.text for note in work.request.notes), "")
+    return subject or next((note.text for note in work.request.notes if not note.is_recalled), "")

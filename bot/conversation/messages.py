@@ -10,6 +10,8 @@ from bot.conversation.context import Context
 from bot.conversation.intake import joined, take_in
 from bot.conversation.intents import Intent, is_answer, typed
 from bot.conversation.personal import obey
+from bot.conversation.remembering import applies, obey_memory
+from bot.conversation.reminders import obey_reminder
 from bot.conversation.routing import (
     Route,
     is_about_to_go,
@@ -25,7 +27,9 @@ from bot.domain.phrases import (
     choice_in,
     command_in,
     courtesy_in,
+    memory_in,
     only_hands_over,
+    reminder_in,
     reply_in,
 )
 from bot.domain.policy import in_pilot
@@ -44,7 +48,10 @@ def on_message(context: Context, message: Message) -> None:
     command = None if message.files else command_in(message.text)
     if way == "continue" and is_answer(message.text, context.conversation, context.policy):
         command = None
-    if way == "not_theirs" and not (command and message.addressed):
+    memory = None if message.files else memory_in(message.text)
+    memory = memory if memory and applies(context, memory) else None
+    reminder = None if message.files else reminder_in(message.text)
+    if way == "not_theirs" and not ((command or memory) and message.addressed):
         return _explain_whose(context, message)
     if refusal := _turned_away(context):
         context.tell(refusal)
@@ -55,6 +62,10 @@ def on_message(context: Context, message: Message) -> None:
         starting.begin(context, message, message.new_notes)
     elif command:
         obey(context, command)
+    elif memory:
+        obey_memory(context, message, memory)
+    elif reminder:
+        obey_reminder(context, message, reminder)
     elif courtesy := _courtesy(context, message, way):
         context.tell(courtesy)
     elif target := meant_to_stop(context.given, message) or left_open(context.given, message, way):

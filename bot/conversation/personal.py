@@ -10,11 +10,11 @@ from bot.cards import lists, notices
 from bot.cards.check import check_offer
 from bot.cards.profile import FIELDS, profile_card
 from bot.conversation.context import Context
+from bot.conversation.remembering import forget_fact
 from bot.domain.effects import CheckText, Ephemeral, Forget, Show
 from bot.domain.people import author_of, zone_named
 from bot.domain.phrases import Phrase
 from bot.domain.state import Profile
-from pipeline.author import Voice
 from pipeline.errors import UserError
 
 LONGEST_FIELD = 1000
@@ -47,6 +47,8 @@ def on_personal_click(context: Context, click: Click) -> None:
             _save(context, click.values)
         case "clear":
             _clear(context, click.action.argument)
+        case "forget_fact":
+            forget_fact(context, click.action.argument)
         case "check":
             _check(context, click.values.get("notes", ""), click.values.get("draft", ""))
         case "forget":
@@ -111,7 +113,7 @@ def _with(profile: Profile, name: str, value: str) -> Profile:
         raise UserError(f"Not saved: “{value}” is not a time zone. Use a name like Europe/Berlin.")
     if name == "standing_bcc":
         return profile.but(standing_bcc=tuple(map(_address, re.findall(r"[^\s,;]+", value))))
-    if name in Voice.model_fields:
+    if name in ("greeting", "closing", "rules"):
         rules = tuple(filter(None, (line.strip("-• ") for line in value.splitlines())))
         return profile.but(voice=profile.voice.but(**{name: rules if name == "rules" else value}))
     one_line = value if name == "signature" else " ".join(value.split())

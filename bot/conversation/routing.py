@@ -7,7 +7,15 @@ from adapters.cards import Card
 from adapters.events import Message
 from bot.cards.notices import moved_card
 from bot.conversation.starting import is_about_thread
-from bot.domain.phrases import after_new, choice_in, command_in, is_assent, means_stop, reply_in
+from bot.domain.phrases import (
+    after_new,
+    choice_in,
+    command_in,
+    is_assent,
+    means_stop,
+    reminder_in,
+    reply_in,
+)
 from bot.domain.situation import Situation
 from bot.domain.state import CLOSED, Conversation, Summary
 from pipeline.notes.request_line import has_request_line
@@ -26,9 +34,13 @@ def moves_to_private(situation: Situation, message: Message) -> Card | None:
         return None
     shared = message.place.audience != "private"
     exposed = message.place.audience == "outsiders" or (shared and is_about_thread(message))
-    if message.threadless or (exposed and not command_in(message.text)):
+    if message.threadless or (exposed and not _is_command(message.text)):
         return moved_card(message)
     return None
+
+
+def _is_command(text: str) -> bool:
+    return bool(command_in(text) or reminder_in(text))
 
 
 def route(situation: Situation, message: Message) -> Route:

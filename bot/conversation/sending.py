@@ -7,9 +7,12 @@ from bot.conversation.intents import Intent
 from bot.domain.contacts import remember
 from bot.domain.effects import Audit, Send
 from bot.domain.events import Delivered
+from bot.domain.policy import outside
 from bot.domain.state import checked_of
 from bot.domain.terms import outgoing_of
+from pipeline.author import Sample
 from pipeline.request import Recipient
+from pipeline.style.samples import shows_manner, with_sample
 from pipeline.style.voice import learn_voice
 
 
@@ -90,7 +93,14 @@ def _learn(context: Context) -> None:
     conversation, profile = context.conversation, context.profile
     drafts = [checked_of(version).draft for version in conversation.versions]
     unedited = [draft for draft in drafts if not any(each.own for each in draft.sentences)]
+    voice = learn_voice(profile.voice, (unedited or drafts)[-1], drafts[-1])
+    if shows_manner(conversation.versions):
+        text = "".join(s.before + s.text for s in drafts[-1].sentences if s.role != "footer")
+        to = conversation.summary.to_line
+        outsiders = outside(conversation.request.recipients, conversation.author, context.policy)
+        audience = to and f"{to} ({'outside the company' if outsiders else 'a colleague'})"
+        voice = with_sample(voice, Sample(text=text, audience=audience, source=conversation.id))
     context.profile = profile.but(
-        voice=learn_voice(profile.voice, (unedited or drafts)[-1], drafts[-1]),
+        voice=voice,
         contacts=remember(profile.contacts, conversation.request.recipients),
     )

@@ -3,6 +3,7 @@
 from hashlib import sha256
 
 from adapters.events import Incoming, Message, Place
+from bot.cards.memory import CHASE
 from bot.cards.notices import closed_notice, with_text
 from bot.conversation.attention import set_reminder
 from bot.conversation.context import Context
@@ -156,9 +157,11 @@ def follow_up(context: Context, intent: Intent) -> None:
     request, subject = earlier.request, earlier.checked.draft.subject
     # Never through the notes: a name or subject may come from a quoted mail, and is not to be read.
     blank = Request(written_at=author_of(context.profile, context.now).now)
+    is_chase = intent.argument == CHASE
+    readers = tuple(each for each in request.recipients if not (is_chase and each.field == "bcc"))
     inherited = amend(
         blank,
-        Readdress(add=request.recipients, later=True),
+        Readdress(add=readers, later=True),
         Configure(
             options=request.options,
             sender=request.sender,
@@ -173,7 +176,7 @@ def follow_up(context: Context, intent: Intent) -> None:
     open_conversation(context, earlier.place)
     context.change(title=earlier.title)
     context.do(*intake.to_keep)
-    notes = SetNotes(text=intent.argument, files=intake.files)
+    notes = SetNotes(text=intent.argument, files=intake.files, follows=earlier.id)
     return _draft(context, notes, work=Work(request=inherited))
 
 

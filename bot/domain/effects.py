@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, Field
 from adapters.cards import Card
 from adapters.events import Message, Person, Place
 from adapters.outgoing import Outgoing
-from bot.domain.events import Due, Idle
+from bot.domain.events import Due, Idle, Reminder
 from bot.domain.state import Approval
 from pipeline.author import Author
 from pipeline.frozen import Frozen
@@ -83,7 +83,7 @@ class Schedule(Frozen):
     """At `event.at`, puts the event in the inbox behind all that was stored before then."""
 
     kind: Literal["schedule"] = "schedule"
-    event: Annotated[Due | Idle, Field(discriminator="kind")]
+    event: Annotated[Due | Idle | Reminder, Field(discriminator="kind")]
     seconds: float | None = None  # where what counts is the length of the wait, not the hour
 
 

@@ -50,6 +50,10 @@ class Idle(Report):
     kind: Literal["idle"] = "idle"
 
 
+class Reminder(Report):
+    kind: Literal["reminder"] = "reminder"
+
+
 class Delivered(Report):
     kind: Literal["delivered"] = "delivered"
     delivery: Delivery
@@ -63,6 +67,16 @@ class NotShown(Report):
 
 
 Event = Annotated[
-    Message | Click | Arrival | Drafted | TextChecked | Found | Due | Idle | Delivered | NotShown,
+    Message
+    | Click
+    | Arrival
+    | Drafted
+    | TextChecked
+    | Found
+    | Due
+    | Idle
+    | Reminder
+    | Delivered
+    | NotShown,
     Field(discriminator="kind"),
 ]

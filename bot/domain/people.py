@@ -40,4 +40,6 @@ def author_of(profile: Profile, now: datetime) -> Author:
         language=profile.language,
         standing_bcc=profile.standing_bcc,
         voice=profile.voice,
+        facts=profile.facts,
+        is_guest=profile.person.standing in ("guest", "outsider"),
     )

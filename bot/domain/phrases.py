@@ -32,6 +32,14 @@ def command_in(text: str) -> Phrase | None:
     return _match(_DATA["commands"], text)
 
 
+def memory_in(text: str) -> Phrase | None:
+    return _match(_DATA["memory"], text)
+
+
+def reminder_in(text: str) -> Phrase | None:
+    return _match(_DATA["reminders"], text)
+
+
 def reply_in(text: str) -> Phrase | None:
     return _match(_DATA["replies"], text) or loose_reply_in(text)
 

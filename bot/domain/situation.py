@@ -7,6 +7,7 @@ from pydantic import AwareDatetime
 from bot.domain.effects import Effect
 from bot.domain.state import Conversation, Profile, Summary
 from pipeline.frozen import Frozen
+from pipeline.request import EarlierMail
 from pipeline.style.admin import Approval, SharedAddress
 
 
@@ -44,6 +45,7 @@ class Situation(Frozen):
     # the actor's last touched in that thread; anyone's with a card in that thread.
     conversation: Conversation | None = None
     recent: tuple[Summary, ...] = ()  # the owner's last 30 and all scheduled, latest first
+    mail: tuple[EarlierMail, ...] = ()  # the owner's messages that the event asks about
     stored_at: AwareDatetime | None = None  # the event's; it may be decided much later
     up_since: AwareDatetime | None = None  # without a break, on one replica or another
 

@@ -8,7 +8,7 @@ from pydantic import AwareDatetime
 from adapters.events import Message, Person, Place
 from adapters.outgoing import Delivery
 from bot.domain.pending import Pending, PendingCheck, PendingReply, Setup
-from pipeline.author import Voice
+from pipeline.author import Fact, Voice
 from pipeline.frozen import Frozen
 from pipeline.request import Contact, Request
 from pipeline.steps import SetNotes
@@ -96,6 +96,7 @@ class Conversation(Frozen):
     delivery: Delivery | None = None
     delivered_at: AwareDatetime | None = None
     reached: tuple[str, ...] = ()  # by all attempts so far
+    remind_at: AwareDatetime | None = None
     may_have_gone: bool = False  # a restored backup does not know of a later send
 
     @property
@@ -171,6 +172,7 @@ class Profile(Frozen):
     timezone: str = ""
     standing_bcc: tuple[str, ...] = ()
     voice: Voice = Voice()
+    facts: tuple[Fact, ...] = ()
     contacts: tuple[Contact, ...] = ()  # recipients that they approved, latest first
     usage: Usage = Usage()
     welcomed: bool = False

@@ -11,16 +11,19 @@ from adapters.events import Person, Place, channel_of
 from adapters.ports import ChannelError
 from bot.domain.contacts import choose_contacts, matching
 from bot.domain.effects import Advance, CheckText, FindPeople
+from bot.runtime import earlier_mail
 from bot.runtime.chat_calls import best_effort, retried
 from bot.runtime.failures import OUR_FAULT
 from bot.runtime.services import Services
 from bot.store import files
 from pipeline.errors import UserError
 from pipeline.gate.plain.source import read_source
+from pipeline.notes.recipients import own_words
 from pipeline.request import Contact
 from pipeline.run import Pipeline
+from pipeline.steps import SetNotes
 from pipeline.trace import step_span
-from pipeline.work import Turn
+from pipeline.work import History, Turn
 
 DIRECTORY_SECONDS = 3
 MOST_PEOPLE = 10
@@ -43,7 +46,7 @@ class Drafting:
                     task.work,
                     task.step,
                     task.author,
-                    history=task.history,
+                    history=await self._history(task),
                     own_words=task.own_words,
                     find_contacts=partial(self._contacts, task),
                     find_file=partial(self._file, task.asker.id),
@@ -84,6 +87,18 @@ class Drafting:
             contacts = await channel.find_contacts(task.asker, task.place, task.query)
             ids = [contact.chat for contact in contacts if contact.chat][:MOST_PEOPLE]
         return tuple(filter(None, await asyncio.gather(*map(channel.person, ids))))
+
+    async def _history(self, task: Advance) -> History:
+        if isinstance(task.step, SetNotes):
+            words, follows = task.step.text, task.step.follows
+        elif task.work and task.work.unread:  # the notes waited for a question about a file
+            words, follows = own_words(task.work.request), task.work.request.follows
+        else:
+            return task.history
+        run = self._services.database.run_with_retry
+        return task.history.but(
+            mail=await run(earlier_mail.for_notes, task.asker.id, words, follows)
+        )
 
     async def _file(self, owner: str, digest: str) -> bytes | None:
         return await self._services.database.run_with_retry(files.content_of, owner, digest)

@@ -9,8 +9,10 @@ from adapters.events import Incoming, Message, Person
 from bot.cards.notices import erased_card
 from bot.domain.effects import Audit, Forget, KeepFile, Show
 from bot.domain.events import Event
+from bot.domain.phrases import memory_in
 from bot.domain.situation import Decision, Situation
 from bot.domain.state import Conversation, Profile
+from bot.runtime import earlier_mail
 from bot.runtime.services import Services
 from bot.store import audit, codec, conversations, erasure, files, inbox, posts
 from bot.store.inbox import Entry
@@ -36,7 +38,12 @@ def for_event(connection: sa.Connection, services: Services, owner: str, event: 
     person = Person(id=owner)
     if isinstance(event, Incoming) and event.actor.id == owner:
         person = event.actor
-    return for_person(connection, services, person, conversations.concerned_by(connection, event))
+    concerned = conversations.concerned_by(connection, event)
+    situation = for_person(connection, services, person, concerned)
+    match memory_in(event.text) if isinstance(event, Message) else None:
+        case ("status", words):
+            return situation.but(mail=earlier_mail.asked_about(connection, owner, words))
+    return situation
 
 
 def store(

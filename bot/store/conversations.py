@@ -1,8 +1,9 @@
 """Conversations and their authors' profiles."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
 from pydantic import ValidationError
@@ -15,7 +16,7 @@ from bot.store.posts import message_key
 from bot.store.rows import upsert
 from bot.store.tables import conversations, inbox, posts, profiles
 
-RECENT = 30
+RECENT, SEARCHED = 30, 300
 UNDER_WAY: tuple[Phase, ...] = ("working", "waiting", "sending")
 
 
@@ -76,15 +77,28 @@ def recent(connection: sa.Connection, owner: str | None) -> tuple[Summary, ...]:
     if len(rows) == RECENT:
         waiting = connection.execute(query.where(conversations.c.phase == "waiting"))
         rows = list(dict.fromkeys([*rows, *waiting]))
+    return tuple(_summaries(rows))
+
+
+def _summaries(rows: Iterable[sa.Row[Any]]) -> list[Summary]:
     summaries = []
     for row in rows:
         with suppress(ValidationError):  # its next save writes these columns again
             summaries.append(Summary(**row._asdict()))
-    return tuple(summaries)
+    return summaries
+
+
+def addressed(connection: sa.Connection, owner: str, phases: Collection[Phase]) -> list[Summary]:
+    """The owner's latest requests in those phases that have a reader."""
+    row = conversations.c
+    query = sa.select(*(row[name] for name in Summary.model_fields))
+    query = query.where(row.owner == owner, row.phase.in_(phases), row.to_line != "")
+    return _summaries(connection.execute(query.order_by(row.updated_at.desc()).limit(SEARCHED)))
 
 
 def save(connection: sa.Connection, conversation: Conversation) -> None:
     is_idle = conversation.phase not in (*CLOSED, *UNDER_WAY)
+    kept_from = max(conversation.updated_at, conversation.remind_at or conversation.updated_at)
     upsert(
         connection,
         conversations,
@@ -92,8 +106,8 @@ def save(connection: sa.Connection, conversation: Conversation) -> None:
         owner=conversation.author.id,
         **conversation.summary.model_dump(exclude={"id"}),
         touched_at=conversation.touched_at,
-        closed_at=conversation.updated_at if conversation.phase in CLOSED else None,
-        idle_since=conversation.updated_at if is_idle else None,
+        closed_at=kept_from if conversation.phase in CLOSED else None,
+        idle_since=kept_from if is_idle else None,
         warned_at=None,
         state=codec.CONVERSATION.encode(conversation),
     )

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from bot.domain.state import Usage
 from bot.store import codec, memory, tables
-from bot.store.conversations import load_profile
+from bot.store.conversations import load_profile, save_profile
 from bot.store.database import BUSY_MS
 from bot.store.inbox import Entry, digest
 from bot.store.tables import audit, conversations, files, inbox, jobs, posts, profiles, turns
@@ -58,6 +58,7 @@ def purge(connection: sa.Connection, now: datetime, days: int, audit_days: int) 
         *connection.scalars(old.limit(BATCH).with_for_update(skip_locked=True)),
         *connection.scalars(old_aside),
     ]
+    _forget_samples(connection, expired)
     for table in (jobs, turns, files, posts):
         connection.execute(table.delete().where(table.c.conversation.in_(expired)))
     connection.execute(conversations.delete().where(conversations.c.id.in_(expired)))
@@ -76,6 +77,19 @@ def purge(connection: sa.Connection, now: datetime, days: int, audit_days: int) 
         batch = sa.select(table.c.id).where(is_old).limit(BATCH)
         gone += connection.execute(table.delete().where(table.c.id.in_(batch))).rowcount
     return gone
+
+
+def _forget_samples(connection: sa.Connection, expired: Collection[str]) -> None:
+    """A message that was kept for its manner goes when its request does."""
+    owners = sa.select(conversations.c.owner).where(conversations.c.id.in_(expired))
+    theirs = sa.select(profiles.c.profile).where(profiles.c.owner.in_(owners)).with_for_update()
+    for profile in filter(
+        None, map(codec.PROFILE.decode_or_none, connection.scalars(theirs).all())
+    ):
+        kept = tuple(each for each in profile.voice.samples if each.source not in expired)
+        if kept != profile.voice.samples:
+            voice = profile.voice.but(samples=kept)
+            save_profile(connection, profile.person.id, profile.but(voice=voice))
 
 
 def scrub(connection: sa.Connection) -> bool:

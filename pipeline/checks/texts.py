@@ -13,6 +13,7 @@ from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, Finding
 from pipeline.note import Note
 from pipeline.request import Request
+from pipeline.style.samples import manner_of
 from pipeline.text.markup import inline_text
 from pipeline.text.sentences import is_english, split_sentences
 
@@ -43,9 +44,9 @@ class Sources:
         unmarked = inline_text if draft and draft.markdown else str  # as the draft is read
         self.notes = [s for n in request.facts for s in self.read([unmarked(n.text)], n.id)]
         labels = [request.topic, request.subject, author.name, author.signature]
-        labels += [
-            label for note in request.notes for label in (note.words("context"), note.speaker)
-        ]
+        labels += [note.words("context") for note in request.notes]
+        labels += [note.speaker for note in request.notes if not note.is_recalled]
+        labels += manner_of(author)
         labels += [label for person in request.recipients for label in (person.name,)]
         labels += [person.address for person in request.recipients if person.field != "bcc"]
         labels += [attachment.name for attachment in request.attachments]
@@ -62,16 +63,20 @@ class Sources:
             request.quoted.subject if request.quoted else "",
             *(p.name for p in request.offered),
         ]
-        theirs = (self.read([note.words("pasted")], note.id) for note in request.notes)
+        # "Friday" in an earlier message counts from the day on which that was sent.
+        clocks = {mail.id: self.author.but(now=mail.at) for mail in request.earlier}
+        theirs = (self.read([n.words("pasted")], n.id, clocks.get(n.file)) for n in request.notes)
         return [*self.read(labels), *(passage for passages in theirs for passage in passages)]
 
     @cached_property
     def known(self) -> Known:
         return Known(self.said)
 
-    def read(self, texts: Iterable[str], place: int | None = None) -> list[Passage]:
+    def read(
+        self, texts: Iterable[str], place: int | None = None, clock: Author | None = None
+    ) -> list[Passage]:
         sentences = (sentence for text in texts for sentence in split_sentences(text))
-        return [read_passage(sentence, self.author, place) for sentence in sentences]
+        return [read_passage(sentence, clock or self.author, place) for sentence in sentences]
 
     @cached_property
     def topics(self) -> set[int]:

@@ -7,6 +7,7 @@ from functools import partial
 from pipeline.author import Author
 from pipeline.draft import Draft
 from pipeline.flow.checking import examine
+from pipeline.flow.recall import recalled, recalled_plainly
 from pipeline.flow.sources import with_sources
 from pipeline.flow.writing import Writing
 from pipeline.gate import files
@@ -76,10 +77,12 @@ async def first_draft(job: Job, as_work: Callable[[Request], Work], request: Req
     if asked := files.ask_about_files(request, has_model=bool(job.models)):
         return asking(as_work(request).but(questions=tuple(asked), unread=True))
     if job.models:
-        return await _gate_and_write(job, as_work(files.with_forms_marked(request)))
+        work = as_work(files.with_forms_marked(request))
+        return await _gate_and_write(job, work.but(request=await recalled(job, work.request)))
     author = request.clock(job.author)
     with job.tracer.span("gate", request.notes) as span:
         reading = await asyncio.to_thread(read_plainly, request, author, job.style.types)
+        reading = recalled_plainly(job, reading)
         work = as_work(files.with_forms_marked(reading.request))
         questions = reading.questions
         span.output, span.decision = (
@@ -142,6 +145,8 @@ async def _gate_and_write(job: Job, work: Work) -> Turn:
                 kept, guidance = await narrowed(job, request, early)
                 await writing.show(kept, likely.but(guidance=guidance))
             ruling, plan = await gate
+        if ruling.message:
+            return Turn(status="answered", work=None, message=ruling.message, private=True)
         work = await with_questions(
             job, work.but(request=ruling.request, plan=plan), ruling.questions
         )

@@ -11,6 +11,7 @@ from pipeline.flow.drafting import proposed
 from pipeline.flow.revising import Rework, follow, unchanged
 from pipeline.gate import files
 from pipeline.gate.choices import answer_choice, draft_without
+from pipeline.gate.earlier import reveals_recalled
 from pipeline.gate.plain.reply import answer_plainly, read_reply_plainly
 from pipeline.gate.reading import Reading
 from pipeline.gate.reply import read_reply, with_reply
@@ -190,6 +191,7 @@ async def _conclude(
     """`heard` is the text without any `private:` line or pasted mail."""
     request, message = reading.request, reading.message
     hidden = request.left_out or any(person.field == "bcc" for person in request.recipients)
+    hidden = hidden or reveals_recalled(message, request)
     if command := reading.command:
         command = Command(name="new", argument=text) if command.name == "new" else command
         return Turn(status="command", work=work, command=command)

@@ -9,6 +9,7 @@ from pipeline.errors import UserError
 from pipeline.findings import SUBJECT
 from pipeline.flow.checking import recheck, settle
 from pipeline.flow.drafting import asking, drafted, first_draft, with_questions, write_afresh
+from pipeline.flow.recall import recalled_again
 from pipeline.flow.sources import with_more_passages, with_sources
 from pipeline.flow.verify import verify
 from pipeline.gate.plain.first import open_questions, sort_notes
@@ -61,7 +62,8 @@ async def follow(job: Job, was: Work, reading: Reading, begun: Rework | None = N
             )
             reading = replace(reading, questions=asked)
         reading = replace(reading, request=await with_more_passages(job, was.request, request))
-    work = await with_questions(job, was.but(request=reading.request), reading.questions)
+    request = await recalled_again(job, was.request, reading.request)
+    work = await with_questions(job, was.but(request=request), reading.questions)
     old, request, job = was.request, work.request, job.on_clock_of(work.request)
     if request == old and work.questions == was.questions and not reading.unlocked:
         return unchanged(STILL_OPEN if work.questions else NOTHING_CHANGED)

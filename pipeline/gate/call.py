@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 from pydantic_core import from_json
 
+from pipeline.gate.earlier import Earlier, meant_by, with_earlier, without_secrets
 from pipeline.gate.reading import Reading
 from pipeline.gate.shapes import (
     Query,
@@ -19,8 +20,9 @@ from pipeline.gate.shapes import (
     withheld,
 )
 from pipeline.job import Job
+from pipeline.memory.mail import statuses
 from pipeline.models.bounds import items, letters
-from pipeline.note import Kept, Origin
+from pipeline.note import Kept, Note, Origin
 from pipeline.notes.amend import amend, marks
 from pipeline.notes.recipients import own_words, readdressed, stands_in
 from pipeline.notes.view import ranges, request_view
@@ -72,6 +74,12 @@ class GateReply(Verdict):
     unanswered: list[str] = items(3)
 
 
+class GateReplyWithMail(GateReply):
+    model_config = ConfigDict(title="GateReply")
+
+    earlier: Earlier
+
+
 async def ask_gate(
     job: Job, request: Request, proposed: Sequence[Question], on_verdict: Callable[[Verdict], None]
 ) -> tuple[Reading, Plan]:
@@ -93,14 +101,23 @@ async def ask_gate(
             told = True
             on_verdict(verdict)
 
+    prompts = ["gate", *["gate_known"] * any(note.is_recalled for note in request.notes)]
+    prompts += ["gate_sent"] * bool(request.earlier)
+    shape = GateReplyWithMail if request.earlier else GateReply
     reply = await job.caller.ask(
-        "gate", "gate", load_prompt("gate"), given, GateReply, _decision, listen
+        "gate", "gate", load_prompt(*prompts), given, shape, _decision, listen
     )
+    earlier = reply.earlier if isinstance(reply, GateReplyWithMail) else None
+    if earlier and earlier.use == "status" and not request.follows:
+        return Reading(
+            request, message=statuses(meant_by(request, earlier) or request.earlier)
+        ), Plan()
     request, guidance = await narrowed(job, _classified(request, reply), reply)
     chosen = [a for a in request.amendments if a.later and not isinstance(a, Add | Mark | Replace)]
     request = _addressed(request, reply.recipients)
     request = with_settings(request, reply.settings, own_words(request))
     request, unclear = scheduled(request, reply.send_at, job.author, own_words(request))
+    request, which = with_earlier(request, earlier) if earlier else (request, ())
     request = amend(request, *chosen)  # what the author asked for since their first message stands
     kept = {note.id for note in request.facts}
     upheld = (
@@ -111,13 +128,13 @@ async def ask_gate(
     own = await questions_of(job, reply.questions, request)
     covered = {id_ for question in own for id_ in question.note_ids}
     rest = [q async for q in upheld if not own or set(q.note_ids) - covered]
-    theirs = "\n".join(note.words("pasted") for note in request.notes if note.origin != "file")
+    theirs = "\n".join(note.words("pasted") for note in request.notes if not _is_source(note))
     plan = Plan(
         message_type=_type(reply.type, request, job.style),
         guidance=guidance,
         unanswered=tuple(filter(None, (as_typed(theirs, asked) for asked in reply.unanswered))),
     )
-    return Reading(request, (*own, *rest, *unclear)), plan
+    return Reading(request, (*which, *own, *rest, *unclear)), plan
 
 
 async def narrowed(job: Job, request: Request, verdict: Verdict) -> tuple[Request, str]:
@@ -125,8 +142,13 @@ async def narrowed(job: Job, request: Request, verdict: Verdict) -> tuple[Reques
     decided = _decided_by_author(request)
     open_notes = [note for note in request.typed if note.id not in decided]
     for each in verdict.withhold:
-        if each.note not in decided:
+        note = request.note(each.note)
+        if note and note.is_recalled:  # not the author's words here, so not theirs to put back
+            unfit = each.why in ("private", "instruction")
+            request = amend(request, *(marks(note, "", "command") if unfit else ()))
+        elif each.note not in decided:
             request = withheld(request, each, each.why, open_notes)
+    request = await without_secrets(job, request)
     guidance = verdict.guidance.strip() if request.left_out else ""
     return request, "" if await job.leaks(guidance, request) else guidance
 
@@ -147,6 +169,10 @@ def _type(named: str, request: Request, style: Style) -> str:
     return by_cue.name if by_cue in style.own_types else GENERAL
 
 
+def _is_source(note: Note) -> bool:
+    return note.origin == "file" or note.is_recalled
+
+
 def _decided_by_author(request: Request) -> set[int]:
     """Notes that the author put back or added themselves, before editing their first message."""
     marked = (each for each in request.amendments if isinstance(each, Mark) and each.later)
@@ -165,7 +191,7 @@ def _classified(request: Request, reply: GateReply) -> Request:
         if (
             note
             and id_ not in decided
-            and note.origin != "file"
+            and not _is_source(note)
             and (note.origin == origin or id_ in reply.own)
         ):
             request = amend(request, *marks(note, words, use))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from pipeline.gate import files
+from pipeline.gate.earlier import with_chosen_mail
 from pipeline.gate.timezone import with_timezone
 from pipeline.notes.addresses import ADDRESS, checked_address
 from pipeline.notes.amend import amend, marks
@@ -14,8 +15,8 @@ _PLACES = ("first", "second", "third", "fourth", "fifth")
 
 
 def answer_choice(request: Request, question: Question, text: str) -> Request | None:
-    """None unless the text says which of several people is meant, what a file is for, or
-    names a time zone."""
+    """None unless the text says which of several people or messages is meant, what a file is
+    for, or names a time zone."""
     if question.kind == "file":
         return files.answered(request, [question], text)
     settled = None
@@ -25,6 +26,7 @@ def answer_choice(request: Request, question: Question, text: str) -> Request | 
         named = [p for p in request.recipients if p.name == question.quote and not p.address]
         chosen = [p.but(**contact.model_dump(exclude_defaults=True)) for p in named]
         settled = amend(request, Readdress(remove=tuple(named), add=tuple(chosen), later=True))
+    settled = settled or with_chosen_mail(request, question, text)
     return settled and recorded(settled, question, text)
 
 

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import BaseModel, ValidationError
 
 from pipeline.author import Author
+from pipeline.gate.earlier import reveals_recalled
 from pipeline.job import Job
 from pipeline.models.bounds import items, letters
 from pipeline.note import LeftOutReason, Note
@@ -123,6 +124,7 @@ async def questions_of(job: Job, queries: Iterable[Query], request: Request) -> 
                 choices=choices,
                 guess=True,
                 private=await job.leaks("\n".join([text, *choices]), request),
+                personal=reveals_recalled("\n".join([text, *choices]), request),
             )
         )
     return list({question.key: question for question in questions}.values())

@@ -12,6 +12,9 @@ from pipeline.models.settings import Role
 from pipeline.prompts import Prompt, load_prompt
 from pipeline.trace import Tracer
 
+# Few requests have these, so each has a prompt of its own that only those get.
+_EXPLAINED = ("documents", "known", "sent", "voice")
+
 
 @dataclass(frozen=True)
 class Caller:
@@ -32,8 +35,8 @@ class Caller:
         """The input goes as JSON, so that notes cannot pose as the prompt."""
         model: Model = getattr(self.models, role)
         given = {name: value for name, value in given.items() if value}
-        if "documents" in given:
-            prompt = prompt.followed_by(load_prompt("documents"))
+        for name in (each for each in _EXPLAINED if each in given):
+            prompt = prompt.followed_by(load_prompt(name))
         user = json.dumps(given, ensure_ascii=False, separators=(",", ":"))
         with self.tracer.span(stage, given) as span:
             span.actor, span.prompt_version = model.label, prompt.version

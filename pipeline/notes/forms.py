@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from pipeline.notes.addresses import people_in
 from pipeline.notes.recipients import FIELDS, checked_address
-from pipeline.notes.split import Line
+from pipeline.notes.split import Line, split_lines
 from pipeline.request import Amendment, Configure, Options, Readdress, Recipient
 
 PRIVATE_LABEL = re.compile(r"[*_#(\[ ]{0,8}private[*_]{0,2} ?[:：][*_]{0,2}\s*", re.IGNORECASE)
@@ -55,6 +55,15 @@ def private_lines(lines: Sequence[Line]) -> Iterator[int]:
             yield from range(at, _end_of_section(lines, at))
         elif PRIVATE_LABEL.match(line.text) or _PRIVATE_TAG.search(line.text):
             yield from range(at, _end_of_nesting(lines, at))
+
+
+def without_private(text: str) -> str:
+    """Private lines are left blank, so that the others keep their numbers."""
+    rows = text.split("\n")
+    lines = split_lines(rows)
+    starts = [*(line.number for line in lines), len(rows)]
+    private = {row for at in private_lines(lines) for row in range(starts[at], starts[at + 1])}
+    return "\n".join("" if at in private else row for at, row in enumerate(rows)).strip()
 
 
 def _end_of_section(lines: Sequence[Line], at: int) -> int:

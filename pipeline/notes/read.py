@@ -23,7 +23,7 @@ def read_request(step: SetNotes, author: Author) -> Request:
     if not any(map(str.isalnum, text)) and not (step.files or step.mail or step.from_thread):
         raise UserError("The notes are empty. Say who the message is for and what it should say.")
     request = Request(written_at=author.now, options=step.options, attachments=step.attachments)
-    request = with_text(request, text, author, "notes")
+    request = with_text(request.but(follows=step.follows), text, author, "notes")
     if step.mail:
         request = with_mail(request, read_mail("The attached mail", step.mail, author))
     return _with_thread(with_new_files(request, step.files), step.thread)

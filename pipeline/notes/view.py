@@ -26,6 +26,11 @@ def request_view(request: Request, author: Author) -> dict[str, Any]:
         "pasted": ranges(note.id for note in first if note.words("pasted")),
         "thread": lines_of(note for note in request.notes if note.origin == "thread"),
         "documents": lines_of(note for note in request.notes if note.origin == "file"),
+        "known": lines_of(note for note in request.notes if note.origin == "known"),
+        "sent": {
+            at: lines_of(n.but(speaker="") for n in request.notes if n.file == mail.id)
+            for at, mail in enumerate(request.earlier, 1)
+        },
         "later": lines_of(_later(request)),
         "must_say": ranges(sorted({note.id for note in request.facts}.intersection(put_back))),
         "subject": request.subject,

@@ -8,6 +8,7 @@ from pipeline.draft import SIGN_OFF, Draft, Sentence
 from pipeline.request import Request
 from pipeline.style.guide import Style
 from pipeline.style.manners import FORMATS, resolve_options
+from pipeline.style.samples import SignOff, sign_offs
 from pipeline.style.signoff import has_closing, is_name, signature_of, signs_as_author
 from pipeline.style.words import authors_words, count_words, squash
 
@@ -38,6 +39,8 @@ def signed(draft: Draft, request: Request, author: Author, sign: str | None = No
         closing = letter.pop().but(role="closing")
         letter += [] if has_closing(signature) else [closing]
     closes = bool(letter) and letter[-1].role == "closing"
+    if closes and SignOff(letter[-1].text, signature, on_one_line=True) in sign_offs(author):
+        signature, closes = f"{letter.pop().text} {signature}", False
     if signature:
         letter.append(Sentence(text=signature, before="\n" if closes else "\n\n", role="signature"))
     elif closes:
@@ -56,6 +59,8 @@ def signed_again(draft: Draft, request: Request, author: Author) -> Draft:
         return draft
     was, usual = draft.sentences[places[0]], signature_of(author)
     still_fits = was.text == usual or (not author.signature.strip() and is_name(was.text, author))
+    lines = (f"{each.closing} {each.name}" for each in sign_offs(author))
+    still_fits |= not author.signature.strip() and was.text in lines
     if was.own or still_fits or not usual:
         return draft
     draft = draft.replacing(places[0], was.but(text=usual))
@@ -113,8 +118,13 @@ def _without_name(letter: list[Sentence], author: Author) -> tuple[list[Sentence
     name = None
     while len(letter) > 1 and not letter[-1].mark and "\n" in letter[-1].before:
         closing, _, rest = letter[-1].text.partition(", ")
-        if has_closing(f"{closing},", alone=True) and signs_as_author(rest.rstrip("."), author):
-            return [*letter[:-1], letter[-1].but(text=f"{closing},")], author.name
+        usual = any((f"{closing},", rest) == each[:2] for each in sign_offs(author))
+        is_closing = usual or has_closing(f"{closing},", alone=True)
+        if is_closing and signs_as_author(rest.rstrip("."), author):
+            return [
+                *letter[:-1],
+                letter[-1].but(text=f"{closing},"),
+            ], rest if usual else author.name
         if not signs_as_author(letter[-1].text, author):
             break
         name = letter[-1].text if is_name(letter[-1].text, author) else author.name
@@ -128,7 +138,8 @@ def _signature(sign: str | None, request: Request, author: Author) -> tuple[str,
     if sign is None:
         return usual * is_letter, False
     sign, typed = sign.strip(), authors_words(request)
-    words = {squash(word) for word in f"{typed} {author.name} {author.signature}".split()}
+    names = " ".join([author.name, author.signature, *(each.name for each in sign_offs(author))])
+    words = {squash(word) for word in f"{typed} {names}".split()}
     lines = sign.splitlines()
     if (
         len(lines) > _LONGEST_SIGN_OFF

@@ -4,6 +4,7 @@ import re
 
 from pipeline.author import Author
 from pipeline.style.languages import ENGLISH, LANGUAGES, Language
+from pipeline.style.samples import sign_offs
 from pipeline.style.words import any_of, squash
 
 _SENDER = re.compile(
@@ -30,10 +31,8 @@ def with_name(text: str, author: Author, notes: str) -> str:
 
 
 def is_name(text: str, author: Author) -> bool:
-    return bool(author.name) and squash(text) in (
-        squash(author.name),
-        squash(author.name.partition(" ")[0]),
-    )
+    names = [author.name, author.name.partition(" ")[0], *(s.name for s in sign_offs(author))]
+    return squash(text) in {squash(name) for name in names if name}
 
 
 def signs_as_author(text: str, author: Author) -> bool:
@@ -44,7 +43,7 @@ def signs_as_author(text: str, author: Author) -> bool:
 
 def closing_in(language: Language | None, author: Author, *, formal: bool) -> str:
     """The author's own closing, unless it belongs to another language than the draft's."""
-    own = author.voice.closing
+    own = author.voice.closing or next((each.closing for each in sign_offs(author)), "")
     spoken = [each for each in LANGUAGES.values() if each.closes_with(own)]
     if own and (language in spoken or (not spoken and language is ENGLISH)):
         return own

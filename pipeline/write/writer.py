@@ -16,6 +16,7 @@ from pipeline.request import Request
 from pipeline.style.brief import writing_brief
 from pipeline.style.chatter import without_chatter
 from pipeline.style.finish import signed, with_footer, with_subject
+from pipeline.style.samples import samples_for, usual_sign
 from pipeline.style.signoff import with_name
 from pipeline.style.words import authors_words
 from pipeline.text.markup import inline_text
@@ -47,7 +48,7 @@ def write_variants(
     job: Job, request: Request, plan: Plan, earlier: Draft | None, stream: Stream
 ) -> list[Coroutine[Any, Any, Letter]]:
     """Of an earlier draft, the writer sees only the author's own sentences."""
-    words = sum(len(note.text.split()) for note in request.notes)
+    words = sum(len(note.text.split()) for note in request.notes if not note.is_recalled)
     is_short_chat = request.format != "email" and words <= _SHORT_CHAT_WORDS
     variants = request.options.variants or (1 if is_short_chat else job.settings.draftgate_variants)
     return [
@@ -104,6 +105,7 @@ def finished(
     sign: str | None = None,
 ) -> Draft:
     draft = draft.but(markdown=True)
+    sign = sign if job.models else usual_sign(job.author, request)
     draft = draft if draft.own_signature else signed(draft, request, job.author, sign)
     draft = keep_own(with_subject(draft, request, job.author), earlier)
     return with_footer(draft, request, job.style, plan.message_type)
@@ -126,10 +128,22 @@ async def _ask(
 ) -> Letter:
     own = [text for text in own_texts(earlier) if not await job.leaks(text, request)]
     given = writer_view(job, request, plan) | {"keep_word_for_word_and_in_place": own} | asked
+    given["voice"] = await _voice(job, request)
     hear = stream.hear if stream and job.on_preview else None
     return await job.caller.ask(
         "write", "writer", load_prompt(*prompts), given, Letter, _decision, hear
     )
+
+
+async def _voice(job: Job, request: Request) -> list[dict[str, str]]:
+    """Only the writer sees samples, or a reviewer could take their facts for sources."""
+    samples = samples_for(job.author.voice, authors_words(request))
+    shown = (
+        {"to": each.audience, "text": each.text}
+        for each in samples
+        if not await job.leaks(f"{each.audience}\n{each.text}", request)
+    )
+    return [each async for each in shown]
 
 
 def _decision(letter: Letter) -> str:

@@ -1,5 +1,6 @@
 """A driver with the waiting done: each action returns once the bot has finished with it."""
 
+import asyncio
 from pathlib import Path
 
 from tests.drivers.base import MIRA
@@ -55,6 +56,15 @@ class Chat:
     async def approve(self, said):
         await self.click(self.with_button(said, "Approve"), "Approve")
         return self.last(said)
+
+    async def until(self, said, label):
+        """The card with that button, which a timer is about to bring."""
+        for _ in range(200):
+            if any(offers(card, label) for card in self.driver.cards(said)):
+                break
+            await asyncio.sleep(0.1)
+        await self.settle()
+        return self.with_button(said, label)
 
     def last(self, said):
         return self.driver.cards(said)[-1]

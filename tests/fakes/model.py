@@ -72,6 +72,7 @@ def gate(**changes):
             **{"withhold": [], "guidance": "", **{name: [] for name in empty}},
             **{"context": quotes(*_request_line(call)), "recipients": _people(call)},
             **{"send_at": None, "type": "general"},
+            **({"earlier": {"use": "none", "mails": []}} if "sent" in call.given else {}),
         } | changes
 
     return reply

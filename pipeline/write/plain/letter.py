@@ -7,6 +7,7 @@ from pipeline.notes.people import is_group
 from pipeline.request import Recipient, Request
 from pipeline.style.languages import ENGLISH, Language
 from pipeline.style.manners import resolve_options, tones_in
+from pipeline.style.samples import greetings_of
 from pipeline.text.wordlists import has, is_a
 
 # What a note answers, where the author replied "change the sign-off to …".
@@ -39,7 +40,8 @@ def greeting_for(request: Request, author: Author, language: Language | None) ->
         return "Hi all," if crowd and not formal else "Hello,"
     titled = any(is_a("title", name.split()[0].rstrip(".")) for name in names)
     in_full = any(" " in name for name in names)
-    word = author.voice.greeting or ("Dear" if formal or titled else "Hello" if in_full else "Hi")
+    own = author.voice.greeting or next(iter(greetings_of(author)), "")
+    word = own or ("Dear" if formal or titled else "Hello" if in_full else "Hi")
     return f"{word} {' and '.join(filter(None, [', '.join(names[:-1]), names[-1]]))},"
 
 
