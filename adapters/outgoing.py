@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from adapters.cards import Link
 from adapters.events import Person
 from pipeline.frozen import Frozen
 from pipeline.request import Attachment, Format, Recipient
@@ -57,3 +58,9 @@ class Delivery(Frozen):
     refused: dict[str, str] = {}  # with the reason for each
     detail: str = ""
     message_id: str = ""  # the header of a mail that went, for a follow-up to answer
+
+
+class Handed(Frozen):
+    where: str  # a sentence that tells the person how to get it
+    links: tuple[Link, ...] = ()
+    repeated: bool = False  # the second half of a handover that they were told about

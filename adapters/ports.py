@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from aiohttp import web
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, JsonValue
 
 from adapters.cards import Action, Card
-from adapters.events import ChatEvent, Click, Message, Person, Place
-from adapters.outgoing import Delivery, Outgoing
+from adapters.events import ChatEvent, Click, File, Message, Person, Place
+from adapters.outgoing import Delivery, Handed, Outgoing
 from pipeline.frozen import Frozen
 from pipeline.request import Contact
 from pipeline.trace import Span
@@ -79,6 +79,19 @@ class View(Protocol):
 
     async def transcript(self, person: str, thread: str) -> Transcript: ...
 
+    async def unsent_file(self, person: str, action: Action) -> File:
+        """The draft that a Save to Drafts action names. Raises UserError where it is gone."""
+
+
+class Handover(Frozen):
+    """A file for one person alone."""
+
+    person: Person
+    place: Place  # which others may be able to read
+    file: File
+    action: Action  # asks for the same file again
+    raw: dict[str, JsonValue] = {}  # of the event that asked for it
+
 
 class ChannelError(Exception):
     """The platform did not take a call. The message is fit to show and holds no user text."""
@@ -135,6 +148,9 @@ class Channel(Protocol):
         Never repeats a call whose outcome is unclear, and never raises.
         """
         return Delivery(status="not_sent", detail="This channel cannot post messages.")
+
+    async def hand_over(self, handover: Handover) -> Handed:
+        raise ChannelError("this channel cannot hand over files", passing=False)
 
     async def progress(self, place: Place, stage: str) -> None:
         """A stage has begun. Best effort."""

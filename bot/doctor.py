@@ -6,7 +6,7 @@ from contextlib import closing
 from functools import partial
 from typing import Literal, NamedTuple
 
-from adapters.mail.mailer import build_mailer
+from adapters.mail.mailer import build_mailer, drafts_mailbox
 from adapters.ports import Channel, ChannelError
 from bot.domain.situation import Policy
 from bot.runtime.engine import Engine
@@ -39,7 +39,7 @@ class NotInUse(Exception):
     """Nothing is wrong. The message says what is missed, and how to get it."""
 
 
-async def examine() -> list[Result]:
+async def examine(mailbox: str = "") -> list[Result]:
     settings = Settings.load()
     probes: dict[str, Callable[[], Awaitable[str]]] = {
         "Database": partial(asyncio.to_thread, _database, settings),
@@ -50,6 +50,7 @@ async def examine() -> list[Result]:
         "Slack": partial(_channel, slack_channel, "SLACK_BOT_TOKEN"),
         "Teams": partial(_channel, partial(teams_channel, host=settings.host), "MICROSOFT_APP_ID"),
         "Mail": _mail,
+        "Drafts": partial(_drafts, mailbox),
     }
     return await asyncio.gather(*(_try(service, probe) for service, probe in probes.items()))
 
@@ -126,3 +127,11 @@ async def _mail() -> str:
     if (mailer := build_mailer()) is None:
         raise NotInUse("Approve hands the text back. Set SMTP_URL and MAIL_FROM to send.")
     return await mailer.probe()
+
+
+async def _drafts(address: str) -> str:
+    if (mailbox := drafts_mailbox(build_mailer())) is None:
+        raise NotInUse("Save to Drafts gives a file, as DRAFTGATE_SAVE_TO_MAILBOX is off.")
+    if not address:
+        raise NotInUse("Switched on, but not tried. `--mailbox ADDRESS` saves a test draft there.")
+    return await mailbox.probe_drafts(address)

@@ -8,7 +8,7 @@ from functools import partial
 
 from platformdirs import user_data_path
 
-from adapters.mail.mailer import build_mailer
+from adapters.mail.mailer import build_mailer, drafts_mailbox
 from adapters.ports import Channel
 from adapters.slack.settings import SlackSettings
 from adapters.teams.settings import TeamsSettings
@@ -18,6 +18,7 @@ from bot.runtime.drafting import Drafting
 from bot.runtime.engine import Engine
 from bot.runtime.intake import Intake
 from bot.runtime.jobs import Jobs
+from bot.runtime.saving import Saving
 from bot.runtime.sending import Sending
 from bot.runtime.services import Services
 from bot.runtime.uptime import Uptime
@@ -48,7 +49,12 @@ def build_app(
             pipeline=pipeline,
             inbox=Intake(services),
             view=StoreView(services),
-            jobs=Jobs(services, Drafting(services, pipeline), Sending(services, mailer)),
+            jobs=Jobs(
+                services,
+                Drafting(services, pipeline),
+                Sending(services, mailer),
+                Saving(services, drafts_mailbox(mailer)),
+            ),
             listener=held.enter_context(_bind(settings)) if serve else None,
             resources=AsyncExitStack(),
         )

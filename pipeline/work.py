@@ -100,7 +100,7 @@ class History(Frozen):
 class Command(Frozen):
     """What a reply asks of the caller. `approve` only ever brings the button back into view."""
 
-    name: Literal["undo", "restore", "discard", "test", "ask_second", "approve", "new"]
+    name: Literal["undo", "restore", "discard", "test", "save", "ask_second", "approve", "new"]
     argument: str = ""  # a draft's number, a colleague's name, or the new request's notes
 
 

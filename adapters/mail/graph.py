@@ -1,4 +1,4 @@
-"""Mail from the author's own Microsoft 365 mailbox, through Graph's sendMail."""
+"""Mail from the author's own Microsoft 365 mailbox, through Graph."""
 
 from base64 import b64encode
 from typing import Self
@@ -7,7 +7,7 @@ from urllib.parse import quote
 from pydantic import SecretStr, model_validator
 
 from adapters.entra import LOGIN_URL, AppToken, SignInError
-from adapters.mail.own_mailbox import Answer, OwnMailbox, Upload
+from adapters.mail.own_mailbox import OwnMailbox, Upload
 from pipeline.errors import UserError
 from pipeline.settings import EnvSettings
 
@@ -17,6 +17,9 @@ ADVICE = {
     403: "An admin must allow the app to send from this mailbox, which takes up to two hours.",
     404: "Your directory address is not a Microsoft 365 mailbox.",
     429: "Try again in a minute.",
+}
+DRAFT_ADVICE = ADVICE | {
+    403: "An admin must grant Mail.ReadWrite for this mailbox, which takes up to two hours."
 }
 
 
@@ -42,6 +45,7 @@ class GraphSettings(EnvSettings):
 class GraphMailer(OwnMailbox):
     service = "Microsoft 365"
     advice = ADVICE
+    draft_advice = DRAFT_ADVICE
 
     def __init__(self, settings: GraphSettings) -> None:
         self._url = settings.graph_url.rstrip("/")
@@ -58,19 +62,25 @@ class GraphMailer(OwnMailbox):
         await self._reach(self._url, "GRAPH_URL")
         return "signed in to Microsoft Graph; only a send shows whether a mailbox is allowed"
 
-    async def _upload(self, mailbox: str, message: bytes) -> Upload:
+    async def _upload(self, mailbox: str, message: bytes, *, draft: bool = False) -> Upload:
         body = b64encode(message)
         if len(body) > MAX_REQUEST_BYTES:
             raise UserError(
                 "Microsoft 365 takes about 2 MB of attachments this way. Send a link instead."
             )
-        url = f"{self._url}/v1.0/users/{quote(mailbox, safe='@')}/sendMail"
-        return Upload(url, await self._sign_in(), "text/plain", body)
+        path, status = ("messages", 201) if draft else ("sendMail", 202)
+        url = f"{self._user_url(mailbox)}/{path}"
+        return Upload(url, await self._sign_in(), "text/plain", body, status)
 
-    def _confirms(self, status: int, answer: Answer) -> bool:
+    def _user_url(self, mailbox: str) -> str:
+        return f"{self._url}/v1.0/users/{quote(mailbox, safe='@')}"
+
+    def _draft_url(self, mailbox: str, draft_id: str) -> str:
+        return f"{self._user_url(mailbox)}/messages/{draft_id}"
+
+    def _refused(self, status: int) -> None:
         if status in (401, 403):
             self._token.discard()  # a grant made since shows only in a new token
-        return status == 202
 
     async def _sign_in(self) -> str:
         try:

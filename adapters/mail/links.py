@@ -1,5 +1,6 @@
 """Links that open a finished message in the author's own app, ready to send."""
 
+import re
 from urllib.parse import quote, urlencode
 
 from adapters.cards import Link
@@ -49,6 +50,8 @@ def _urls(outgoing: Outgoing) -> dict[str, str]:
             }
         case "whatsapp":
             return {"Open in WhatsApp": _url("https://wa.me/", text=body)}
+        case "sms":
+            return {"Open in Messages": _url(f"sms:{_numbers(outgoing)}", body=body)}
         case "teams" if to:
             chat = "https://teams.microsoft.com/l/chat/0/0"
             return {"Open in Teams": _url(chat, users=to, message=body)}
@@ -62,6 +65,13 @@ def _addresses(outgoing: Outgoing, field: str) -> str:
         for recipient in outgoing.recipients
         if recipient.field == field and recipient.address not in ("", *outgoing.skip)
     )
+
+
+def _numbers(outgoing: Outgoing) -> str:
+    names = (
+        re.sub(r"[ ().-]", "", each.name) for each in outgoing.recipients if each.field == "to"
+    )
+    return ",".join(name for name in names if re.fullmatch(r"\+?[0-9]{5,15}", name))
 
 
 def _url(base: str, **query: str) -> str:

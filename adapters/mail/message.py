@@ -54,6 +54,20 @@ def message_id(outgoing: Outgoing, sender: str) -> str:
     return f"<{unique}@{sender.rpartition('@')[2]}>"
 
 
+def without_envelope(outgoing: Outgoing, files: Mapping[str, bytes], mailbox: str) -> EmailMessage:
+    """For an API or a mail program: the headers name exactly those who are to be reached."""
+    addresses = envelope(outgoing)
+    wanted = {address.casefold() for address in addresses}
+    left = [one for one in outgoing.recipients if one.address.casefold() in wanted]
+    message = build_message(outgoing.but(recipients=tuple(left)), files, from_address=mailbox)
+    shown = {one.address.casefold() for one in left if one.field != "bcc"}
+    if hidden := [wire_address(one) for one in addresses if one.casefold() not in shown]:
+        message.set_raw("Bcc", ",\n ".join(hidden))
+    if not any(one.field == "to" for one in left):
+        del message["To"]  # an empty group, which would be read as a recipient
+    return message
+
+
 def envelope(outgoing: Outgoing) -> list[str]:
     """Every address that this attempt is to reach, Bcc included, once each."""
     seen = {"", *(address.casefold() for address in outgoing.skip)}

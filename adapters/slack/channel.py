@@ -7,12 +7,13 @@ from aiohttp import web
 
 from adapters.cards import Card
 from adapters.events import ChatEvent, Click, Person, Place
-from adapters.outgoing import Delivery, Outgoing
-from adapters.ports import Channel, Inbox, View
+from adapters.outgoing import Delivery, Handed, Outgoing
+from adapters.ports import Channel, Handover, Inbox, View
 from adapters.slack.api import Api, SlackError
 from adapters.slack.completer import Completer
 from adapters.slack.delivery import deliver
 from adapters.slack.directory import Directory
+from adapters.slack.handover import hand_over
 from adapters.slack.ids import NAME, native
 from adapters.slack.poster import Poster
 from adapters.slack.probe import probe
@@ -72,6 +73,9 @@ class SlackChannel(Channel):
 
     async def deliver(self, outgoing: Outgoing) -> Delivery:
         return await deliver(self._api, self._directory, outgoing)
+
+    async def hand_over(self, handover: Handover) -> Handed:
+        return await hand_over(self._api, self._directory, handover)
 
     async def settled(self, event: ChatEvent) -> None:
         if isinstance(event, Click):

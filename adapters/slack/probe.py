@@ -20,7 +20,8 @@ SCOPES = frozenset(
         "users:read.email",
     }
 )
-GROUP_DM_SCOPES = frozenset({"mpim:history", "mpim:read"})  # all else works without them
+# All else works without these.
+OPTIONAL = {"hear group DMs": {"mpim:history", "mpim:read"}, "hand over files": {"files:write"}}
 REINSTALL = "Update the app from manifest.yml and reinstall it."
 
 
@@ -35,9 +36,10 @@ async def probe(api: Api, settings: SlackSettings) -> str:
         fix = "SLACK_API_URL and the network" if error.passing else setting
         raise UserError(f"{error}. Check {fix}.") from None
     granted = {name.lower(): value for name, value in reply.headers.items()}.get("x-oauth-scopes")
-    held = set(granted.replace(" ", "").split(",")) if granted else SCOPES | GROUP_DM_SCOPES
+    held = set(granted.replace(" ", "").split(",")) if granted else SCOPES.union(*OPTIONAL.values())
     if missing := SCOPES - held:
         raise UserError(f"SLACK_BOT_TOKEN lacks {', '.join(sorted(missing))}. {REINSTALL}")
     way = "Socket Mode" if app_token else "HTTP at /slack/events"
-    lacks = "" if held >= GROUP_DM_SCOPES else f". It cannot hear group DMs yet. {REINSTALL}"
+    unable = " or ".join(what for what, scopes in OPTIONAL.items() if not held >= scopes)
+    lacks = f". It cannot {unable} yet. {REINSTALL}" if unable else ""
     return f"signed in to {reply.get('team') or 'the workspace'}, over {way}{lacks}"

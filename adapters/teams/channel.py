@@ -10,12 +10,13 @@ from pydantic import TypeAdapter
 from adapters.cards import Card
 from adapters.entra import AppToken, SignInError
 from adapters.events import ChatEvent, Message, Person, Place
-from adapters.outgoing import Delivery, Outgoing
-from adapters.ports import Channel, Inbox, View
+from adapters.outgoing import Delivery, Handed, Outgoing
+from adapters.ports import Channel, Handover, Inbox, View
 from adapters.teams.connector import Connector
 from adapters.teams.directory import Directory
 from adapters.teams.endpoint import Endpoint
 from adapters.teams.files import FileLink, download
+from adapters.teams.handover import hand_over
 from adapters.teams.posting import Poster
 from adapters.teams.routes import Memory, Route, Routes
 from adapters.teams.settings import TeamsSettings
@@ -103,6 +104,9 @@ class TeamsChannel(Channel):
 
     async def deliver(self, outgoing: Outgoing) -> Delivery:
         return await self._poster.deliver(outgoing)
+
+    async def hand_over(self, handover: Handover) -> Handed:
+        return await hand_over(self._connector, self._directory, handover)
 
     async def probe(self) -> str:
         if self._token is None or self._authenticator is None:

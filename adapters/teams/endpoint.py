@@ -13,6 +13,7 @@ from adapters.loopback import is_loopback
 from adapters.ports import ChannelError, Inbox, View
 from adapters.teams.activity import Activity, CardAction, CardInvoke
 from adapters.teams.connector import Json
+from adapters.teams.handover import Consent
 from adapters.teams.incoming import Received
 from adapters.teams.posting import Poster
 from adapters.teams.render import ACTION_KEY, CARD_TYPE, ROLE_KEY, adaptive_cards, window
@@ -106,6 +107,9 @@ class Endpoint:
             return await self._window(received)
         if activity.name == "composeExtension/submitAction":
             return await self._message_action(received)
+        if activity.name == "fileConsent/invoke":
+            await self._consent(received)
+            return None
         if activity.name != "adaptiveCard/action":
             raise web.HTTPNotImplemented
         try:
@@ -113,6 +117,17 @@ class Endpoint:
         except ValueError:
             data = {}
         return await self._click(received, data)
+
+    async def _consent(self, received: Received) -> None:
+        """Allow asks for the file again, this time with a place to put it."""
+        try:
+            consent = Consent.model_validate(received.activity.value)
+            if consent.action != "accept":
+                return
+            click = received.click(consent.context)
+        except ValueError:
+            raise web.HTTPBadRequest(text="The consent names no file of ours.") from None
+        await self._inbox.submit(click.but(raw={"consent": received.activity.value}))
 
     async def _window(self, received: Received) -> Json | None:
         """Only the person who clicked sees a dialog. An empty answer closes it."""

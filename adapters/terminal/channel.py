@@ -5,6 +5,7 @@ import os
 import sys
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from typing import Protocol
 from uuid import uuid4
@@ -12,7 +13,8 @@ from uuid import uuid4
 from adapters.cards import Button, Card, Input, Link
 from adapters.events import Click, File, Message, Person, Place
 from adapters.local import local_person
-from adapters.ports import Channel, Inbox, View
+from adapters.outgoing import Handed
+from adapters.ports import Channel, ChannelError, Handover, Inbox, View
 from adapters.terminal.keyboard import Command, Keyboard, Piped, Typing
 from adapters.terminal.screen import Screen
 from pipeline.errors import UserError
@@ -97,6 +99,13 @@ class TerminalChannel(Channel):
     async def person(self, person_id: str) -> Person | None:
         return self._person if person_id == self._person.id else None
 
+    async def hand_over(self, handover: Handover) -> Handed:
+        try:
+            return Handed(where=f"The file is {_write_file(handover.file)}")
+        except OSError as error:
+            reason = f"this folder cannot be written to ({error.strerror})"
+            raise ChannelError(reason, passing=False) from None
+
     async def progress(self, place: Place, stage: str) -> None:
         self._keyboard.announce(f"Working: {stage}")
 
@@ -106,7 +115,8 @@ class TerminalChannel(Channel):
             transcript = await self._view.transcript(self._person.id, latest.thread)
             cards = [(post.id, post.card) for post in transcript.posts if post.card]
             for reference, card in [pair for pair in cards if pair[1].kind != "notice"][-1:]:
-                if card.buttons and card.title and card.kind != "earlier":
+                is_open = any(each.action.verb != "save" for each in card.buttons)
+                if is_open and card.title and card.kind != "earlier":
                     self._place = self._place.but(thread=latest.thread)
                     self._screen.say("This is still open. /new starts another request.")
                     self._screen.show(card, self._place, reference)
@@ -223,6 +233,18 @@ def _new_id() -> str:
 
 def _new_place() -> Place:
     return Place(thread=_new_id(), threaded=False)
+
+
+def _write_file(file: File) -> Path:
+    """Into the current folder, for its owner alone, and never over another file."""
+    path = first = Path(file.name).absolute()
+    for number in count(2):
+        with suppress(FileExistsError):
+            path.touch(0o600, exist_ok=False)
+            break
+        path = first.with_stem(f"{first.stem}-{number}")
+    path.write_bytes(file.content)
+    return path
 
 
 def _read_file(typed: str) -> File:

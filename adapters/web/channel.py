@@ -2,14 +2,16 @@
 
 import asyncio
 from collections.abc import Callable
+from urllib.parse import urlencode
 from uuid import uuid4
 
 from aiohttp import web
 
-from adapters.cards import Card
+from adapters.cards import Card, Link
 from adapters.events import ChatEvent, Person, Place
 from adapters.local import local_person
-from adapters.ports import Channel, Inbox, View
+from adapters.outgoing import Handed
+from adapters.ports import Channel, Handover, Inbox, View
 from adapters.web.guard import Guard, WebSettings
 from adapters.web.live import Live
 from adapters.web.pages import compile_templates
@@ -65,6 +67,11 @@ class WebChannel(Channel):
 
     async def person(self, person_id: str) -> Person | None:
         return self._person if person_id == self._person.id else None
+
+    async def hand_over(self, handover: Handover) -> Handed:
+        url = f"/unsent?{urlencode({'action': handover.action.pack()})}"
+        link = Link(label="Download the mail", url=url)
+        return Handed(where=f"Download {handover.file.name} below.", links=(link,))
 
     async def progress(self, place: Place, stage: str) -> None:
         self._live.begin_stage(place.thread, stage)

@@ -12,7 +12,7 @@ from adapters.cards import CHECK_MARKS, Letter
 from adapters.web.letter import letter_html
 
 MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
-LINK_SCHEMES = ("https://", "http://", "mailto:")
+LINK_SCHEMES = ("https://", "http://", "mailto:", "sms:", "/unsent?")
 
 
 def render(template: str, **given: Any) -> str:

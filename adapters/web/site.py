@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
 from typing import Any
+from urllib.parse import quote
 from uuid import uuid4
 
 from aiohttp import web
@@ -54,6 +55,7 @@ class Site:
             ("POST", f"{THREAD}/clicks", self._click),
             ("GET", "/requests", self._requests),
             ("GET", "/dialog", self._dialog),
+            ("GET", "/unsent", self._unsent),
             ("GET", "/home", self._home),
             ("GET", "/check", self._check_page),
             ("POST", "/check", self._check),
@@ -107,6 +109,12 @@ class Site:
     async def _dialog(self, request: web.Request) -> web.Response:
         action = read_action(request.query.get("action", ""))
         return _html("dialog.html", card=await self.view.dialog(self.person.id, action))
+
+    async def _unsent(self, request: web.Request) -> web.Response:
+        action = read_action(request.query.get("action", ""))
+        file = await self.view.unsent_file(self.person.id, action)
+        headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name)}"}
+        return web.Response(body=file.content, content_type=file.media_type, headers=headers)
 
     async def _home(self, request: web.Request) -> web.Response:
         return _html("dialog.html", card=await self.view.home(self.person.id))

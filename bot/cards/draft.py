@@ -6,6 +6,7 @@ from bot.cards.changes import what_changed
 from bot.cards.envelope import envelope, heading, is_private
 from bot.cards.files import file_items
 from bot.cards.findings import check_lines, finding_items, left_out_items
+from bot.cards.saved import save_button
 from bot.cards.wording import chat_hint, counted, muted, remarks, shortened, warning
 from bot.domain.contacts import offered_recipients
 from bot.domain.people import has_colleagues
@@ -174,4 +175,8 @@ def _menu(conversation: Conversation, situation: Situation) -> tuple[Button, ...
         menu.append(button(conversation, label, "ask_second", opens=True))
     if situation.policy.can_mail and conversation.author.address:
         menu.append(button(conversation, "Send me a test", "test"))
-    return (*menu, button(conversation, "Discard", "discard", style="danger"))
+    return (
+        *menu,
+        save_button(conversation),
+        button(conversation, "Discard", "discard", style="danger"),
+    )

@@ -7,6 +7,7 @@ from adapters.mail.links import compose_links
 from adapters.outgoing import Delivery
 from bot.cards.buttons import button
 from bot.cards.envelope import envelope, is_private
+from bot.cards.saved import save_button
 from bot.cards.wording import OUTCOMES, counted, muted, nothing_sent, remarks, warning, when
 from bot.domain.pending import PendingReply
 from bot.domain.situation import Situation
@@ -63,7 +64,8 @@ def delivery_card(conversation: Conversation, situation: Situation, delivery: De
             button(conversation, "Revise", "revise", opens=True),
             button(conversation, "Discard", "discard"),
         ]
-    return _card(conversation, situation, OUTCOMES[status], before=lines, buttons=buttons)
+    card = _card(conversation, situation, OUTCOMES[status], before=lines, buttons=buttons)
+    return card.but(menu=(save_button(conversation),)) if buttons else card
 
 
 def private_delivery_card(conversation: Conversation) -> Card | None:
@@ -91,7 +93,8 @@ def handed_back_card(conversation: Conversation, situation: Situation) -> Card:
         after.append(muted("Add the attachments yourself: a link cannot carry them."))
     before = [Text(text=f"{why} Here is the final text to send yourself.")]
     title = f"Approved · {nothing_sent(conversation).lower()}"
-    return _card(conversation, situation, title, before=before, after=after)
+    buttons = [save_button(conversation)] if outgoing.format == "email" else []
+    return _card(conversation, situation, title, before=before, after=after, buttons=buttons)
 
 
 def test_result(delivery: Delivery) -> str:

@@ -13,6 +13,7 @@ from bot.conversation.intents import COLLEAGUE, Intent, clicked
 from bot.conversation.messages import on_message
 from bot.conversation.personal import on_personal_click, welcome
 from bot.conversation.reminders import remind
+from bot.conversation.saving import report_saved
 from bot.conversation.sending import report_test
 from bot.conversation.transitions import follow
 from bot.domain.effects import Show
@@ -25,6 +26,7 @@ from bot.domain.events import (
     Idle,
     NotShown,
     Reminder,
+    Saved,
     TextChecked,
 )
 from bot.domain.situation import Decision, Situation
@@ -48,6 +50,8 @@ def decide(situation: Situation, event: Event) -> Decision:
             welcome(context, event)
         case TextChecked():
             context.do(Show(card_id=event.card_id, to=event.place, card=check_result(event)))
+        case Saved():
+            report_saved(context, event)
         case Delivered() if event.test:
             report_test(context, event)
         case Drafted() if conversation and event.serial == conversation.reading != 0:

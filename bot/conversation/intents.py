@@ -52,6 +52,7 @@ Trigger = Literal[
     "back",
     "resend",
     "test",
+    "save",
     "ask_second",
     "withdraw",
     "follow_up",
@@ -81,6 +82,7 @@ VERSION_BOUND: frozenset[Trigger] = COLLEAGUE | {
     "recipients",
     "resend",
     "test",
+    "save",
 }
 # These would act on a draft that the reply which is being read may change.
 NOT_WHILE_READING: frozenset[Trigger] = VERSION_BOUND - {"return", "test"} | {"restore", "back"}

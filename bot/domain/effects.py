@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, Field, JsonValue
 
-from adapters.cards import Card
+from adapters.cards import Action, Card
 from adapters.events import Message, Person, Place
 from adapters.outgoing import Outgoing
 from bot.domain.events import Due, Idle, Reminder
@@ -79,6 +79,16 @@ class Send(Frozen):
     test: bool = False
 
 
+class SaveDraft(Frozen):
+    """Into the author's Drafts folder, or to them as a file. Always answered by Saved."""
+
+    kind: Literal["save_draft"] = "save_draft"
+    outgoing: Outgoing
+    place: Place
+    action: Action
+    raw: dict[str, JsonValue] = {}
+
+
 class Schedule(Frozen):
     """At `event.at`, puts the event in the inbox behind all that was stored before then."""
 
@@ -122,6 +132,7 @@ Effect = Annotated[
     | CheckText
     | FindPeople
     | Send
+    | SaveDraft
     | Schedule
     | Forward
     | KeepFile

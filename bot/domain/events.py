@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AwareDatetime, Field
 
 from adapters.events import Arrival, Click, Message, Person, Place
-from adapters.outgoing import Delivery
+from adapters.outgoing import Delivery, Handed
 from pipeline.findings import FactReport
 from pipeline.frozen import Frozen
 from pipeline.note import Note
@@ -60,6 +60,15 @@ class Delivered(Report):
     test: bool = False
 
 
+class Saved(Report):
+    kind: Literal["saved"] = "saved"
+    version: int
+    mailbox: str = ""  # where that was tried
+    stored: Delivery | None = None  # what it answered; "sent" means that it took the draft
+    handed: Handed | None = None
+    problem: str = ""  # why there is no file
+
+
 class NotShown(Report):
     kind: Literal["not_shown"] = "not_shown"
     card_id: str
@@ -77,6 +86,7 @@ Event = Annotated[
     | Idle
     | Reminder
     | Delivered
+    | Saved
     | NotShown,
     Field(discriminator="kind"),
 ]

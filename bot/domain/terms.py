@@ -62,6 +62,11 @@ def terms_of(conversation: Conversation, situation: Situation) -> Terms:
     )
 
 
+def version_to_save(conversation: Conversation, profile: Profile, number: int) -> Outgoing:
+    outgoing = outgoing_of(conversation.but(versions=conversation.versions[:number]), profile)
+    return outgoing.but(id=f"{conversation.id}-draft-{number}")
+
+
 def outgoing_of(conversation: Conversation, profile: Profile) -> Outgoing:
     request, draft = conversation.request, conversation.checked.draft
     return Outgoing(

@@ -7,9 +7,10 @@ from typing import Any, assert_never
 
 import sqlalchemy as sa
 
-from bot.domain.effects import Advance, CheckText, FindPeople, Schedule, Send
-from bot.domain.events import Delivered, Drafted, Due, Event, Found, TextChecked
+from bot.domain.effects import Advance, CheckText, FindPeople, SaveDraft, Schedule, Send
+from bot.domain.events import Delivered, Drafted, Due, Event, Found, Saved, TextChecked
 from bot.runtime.drafting import Drafting
+from bot.runtime.saving import Saving
 from bot.runtime.sending import Sending
 from bot.runtime.services import Services
 from bot.runtime.unreadable import put_aside
@@ -24,11 +25,14 @@ log = logging.getLogger(__name__)
 
 
 class Jobs:
-    def __init__(self, services: Services, drafting: Drafting, sending: Sending) -> None:
+    def __init__(
+        self, services: Services, drafting: Drafting, sending: Sending, saving: Saving
+    ) -> None:
         self._services = services
         self._database = services.database
         self._drafting = drafting
         self._sending = sending
+        self._saving = saving
 
     async def run(self, job_id: str) -> None:
         try:
@@ -64,6 +68,9 @@ class Jobs:
                 answer = Delivered(
                     **_about(job), serial=task.serial, delivery=delivery, test=task.test
                 )
+            case SaveDraft():
+                result = await self._saving.save(task, give_up)
+                answer = Saved(**_about(job), version=task.action.version, **result)
             case CheckText():
                 result = await self._drafting.check(job.owner, task, give_up)
                 answer = TextChecked(

@@ -17,6 +17,7 @@ from bot.domain.effects import (
     FindPeople,
     Forget,
     Forward,
+    SaveDraft,
     Schedule,
     Send,
 )
@@ -84,7 +85,15 @@ class Performer:
             case Forget():
                 later = [after.card_id for after in tasks[index:] if isinstance(after, Render)]
                 return partial(erasure.forget, entry=entry, still_to_show=later)
-            case Advance() | CheckText() | FindPeople() | Send() | Schedule() | RenderLater():
+            case (
+                Advance()
+                | CheckText()
+                | FindPeople()
+                | Send()
+                | SaveDraft()
+                | Schedule()
+                | RenderLater()
+            ):
                 return partial(self._start_job, entry, key, task)
             case _:
                 assert_never(task)

@@ -7,17 +7,20 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from adapters.cards import Action, Card
-from adapters.events import Click, Message, Person
+from adapters.events import Click, File, Message, Person
+from adapters.mail.unsent import unsent_file
 from adapters.ports import Search, ThreadSummary, Transcript
 from bot.cards.dialogs import dialog_for
 from bot.cards.lists import home_card
+from bot.cards.notices import GONE
 from bot.conversation.intake import take_in
 from bot.conversation.personal import profile_problems
 from bot.domain.situation import Situation
 from bot.domain.state import Profile
+from bot.domain.terms import version_to_save
 from bot.runtime import situations
 from bot.runtime.services import Services
-from bot.store import codec, conversations, transcripts
+from bot.store import codec, conversations, files, transcripts
 from pipeline.errors import UserError
 
 
@@ -54,6 +57,15 @@ class StoreView:
 
     async def transcript(self, person: str, thread: str) -> Transcript:
         return await self._database.run(transcripts.of_thread, person, thread)
+
+    async def unsent_file(self, person: str, action: Action) -> File:
+        situation = await self._database.run(self._situation, person, action.conversation)
+        found = situation.conversation
+        if not (found and found.author.id == person and 1 <= action.version <= found.version):
+            raise UserError(GONE)
+        outgoing = version_to_save(found, situation.profile, action.version)
+        attached = await self._database.run(files.attached_to, outgoing)
+        return await asyncio.to_thread(unsent_file, outgoing, attached)
 
     def _situation(self, connection: sa.Connection, person: str, named: str) -> Situation:
         try:

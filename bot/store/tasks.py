@@ -11,6 +11,7 @@ from bot.domain.effects import (
     FindPeople,
     Forget,
     Forward,
+    SaveDraft,
     Schedule,
     Send,
 )
@@ -32,7 +33,7 @@ class RenderLater(Frozen):
     at: AwareDatetime
 
 
-JobTask = Advance | CheckText | FindPeople | Send | Schedule | RenderLater
+JobTask = Advance | CheckText | FindPeople | Send | SaveDraft | Schedule | RenderLater
 Task = Render | Ephemeral | Forward | Forget | JobTask
 
 

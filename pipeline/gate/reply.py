@@ -57,6 +57,7 @@ class ReplyReading(BaseModel):
         "draft_without",
         "discard",
         "test",
+        "save",
         "ask_second",
         "approve",
     ]

@@ -1,4 +1,4 @@
-"""Graph's sendMail and Gmail's messages.send on loopback, as their references describe them."""
+"""Sending and saving drafts with Graph and Gmail on loopback, as their references describe them."""
 
 import asyncio
 import base64
@@ -17,6 +17,7 @@ from tests.fakes.entra import APP_ID, SECRET, TENANT, FakeEntra
 from tests.fakes.teams.tokens import private_key
 
 GMAIL_SEND = "https://www.googleapis.com/auth/gmail.send"
+GMAIL_COMPOSE = "https://www.googleapis.com/auth/gmail.compose"
 
 
 @dataclass
@@ -34,6 +35,8 @@ class FakeMailboxes:
     def __init__(self):
         self.mailboxes = {"mira@example.com", "support@example.com"}
         self.sent = []
+        self.drafts = {}  # (mailbox, message) by id
+        self.may_write = False  # the wider permission
         self.attempts = 0
         self.refuse = None  # a status, with nothing sent
         self.after_sending = None  # a status, "drop", "hang" or "empty"
@@ -45,6 +48,19 @@ class FakeMailboxes:
 
     async def __aexit__(self, *_):
         await self._server.close()
+
+    def _keep_draft(self, mailbox, raw, status):
+        if self.refuse:
+            return refusal(self.refuse, "Not now.")
+        draft_id = f"{secrets.token_hex(8)}="
+        self.drafts[draft_id] = (mailbox, message_from_bytes(raw, policy=policy.SMTP))
+        return web.json_response({} if self.after_sending else {"id": draft_id}, status=status)
+
+    def _drop_draft(self, mailbox, request):
+        if self.drafts.get(request.match_info["id"], [None])[0] != mailbox:
+            return refusal(404, "Not found.")
+        del self.drafts[request.match_info["id"]]
+        return web.Response(status=204)
 
     async def _send(self, request, mailbox, raw, success):
         self.attempts += 1
@@ -72,11 +88,18 @@ class FakeMailboxes:
 
 
 class FakeGraph(FakeMailboxes):
+    def __init__(self, entra=None):
+        """`entra` is one that runs already, as for Teams."""
+        super().__init__()
+        self.entra, self._borrowed = entra or FakeEntra(), bool(entra)
+
     async def __aenter__(self):
-        self.entra = FakeEntra()
-        await self.entra.start()
+        if not self._borrowed:
+            await self.entra.start()
         app = web.Application(client_max_size=4 * 2**20)
         app.router.add_post("/v1.0/users/{user}/sendMail", self._send_mail)
+        app.router.add_post("/v1.0/users/{user}/messages", self._send_mail)
+        app.router.add_delete("/v1.0/users/{user}/messages/{id}", self._send_mail)
         await self._serve(app)
         self.env = self.entra.env | {
             "GRAPH_TENANT_ID": TENANT,
@@ -88,16 +111,24 @@ class FakeGraph(FakeMailboxes):
 
     async def __aexit__(self, *_):
         await super().__aexit__()
-        await self.entra.close()
+        if not self._borrowed:
+            await self.entra.close()
 
     async def _send_mail(self, request):
         if self.entra.scope_of(request) != f"{self.url}/.default":
             return refusal(401, "Access token validation failure.")
         if request.match_info["user"] not in self.mailboxes:
             return refusal(404, "The requested user is invalid.")
+        is_draft = not request.path.endswith("/sendMail")
+        if is_draft and not self.may_write:
+            return refusal(403, "Access is denied.")
+        if request.method == "DELETE":
+            return self._drop_draft(request.match_info["user"], request)
         if request.content_type != "text/plain":
             return refusal(400, "MIME must be sent as text/plain.")
         raw = base64.b64decode(await request.read(), validate=True)
+        if is_draft:
+            return self._keep_draft(request.match_info["user"], raw, 201)
         return await self._send(request, request.match_info["user"], raw, web.Response(status=202))
 
 
@@ -112,6 +143,8 @@ class FakeGmail(FakeMailboxes):
         app = web.Application(client_max_size=35 * 2**20)
         app.router.add_post("/token", self._token)
         app.router.add_post("/upload/gmail/v1/users/me/messages/send", self._upload)
+        app.router.add_post("/upload/gmail/v1/users/me/drafts", self._upload)
+        app.router.add_delete("/gmail/v1/users/me/drafts/{id}", self._upload)
         await self._serve(app)
         pem = private_key("google").private_bytes(
             serialization.Encoding.PEM,
@@ -140,17 +173,25 @@ class FakeGmail(FakeMailboxes):
         user = claims.get("sub")
         if user and user not in self.mailboxes:
             return web.json_response({"error": "invalid_grant"}, status=400)
-        if claims["scope"] != GMAIL_SEND or (user and not self.delegated):
+        granted = [GMAIL_SEND, *[GMAIL_COMPOSE] * self.may_write]
+        if claims["scope"] not in granted or (user and not self.delegated):
             return web.json_response({"error": "unauthorized_client"}, status=401)
         token = secrets.token_hex()
-        self._tokens[f"Bearer {token}"] = user
+        self._tokens[f"Bearer {token}"] = user, claims["scope"]
         return web.json_response({"access_token": token, "expires_in": 3599})
 
     async def _upload(self, request):
-        mailbox = self._tokens.get(request.headers.get("Authorization"))
+        mailbox, scope = self._tokens.get(request.headers.get("Authorization"), (None, None))
         if mailbox is None:
             return refusal(401, "Invalid Credentials")
+        is_draft = "/drafts" in request.path
+        if is_draft and scope != GMAIL_COMPOSE:
+            return refusal(403, "Request had insufficient authentication scopes.")
+        if request.method == "DELETE":
+            return self._drop_draft(mailbox, request)
         if (request.query.get("uploadType"), request.content_type) != ("media", "message/rfc822"):
             return refusal(400, "Media type is not supported.")
+        if is_draft:
+            return self._keep_draft(mailbox, await request.read(), 200)
         success = web.json_response({"id": secrets.token_hex(8), "labelIds": ["SENT"]})
         return await self._send(request, mailbox, await request.read(), success)

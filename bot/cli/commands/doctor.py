@@ -1,13 +1,18 @@
 """`draftgate doctor`."""
 
 import textwrap
+from typing import Annotated
 
 import typer
 
 COLOURS = {"ok": "green", "off": "yellow", "failed": "red"}
 
 
-def doctor() -> None:
+def doctor(
+    mailbox: Annotated[
+        str, typer.Option(help="Try Save to Drafts there, with a test draft that is then deleted.")
+    ] = "",
+) -> None:
     """Try each configured service, and name the setting to fix. Sends nothing."""
     import asyncio
 
@@ -15,7 +20,7 @@ def doctor() -> None:
     from bot.runtime.logs import log_as_json
 
     log_as_json("error")
-    results = asyncio.run(examine())
+    results = asyncio.run(examine(mailbox))
     for service, state, detail in results:
         mark = typer.style(f"{state:<8}", fg=COLOURS[state])
         typer.echo(f"{mark}{service:<13}{textwrap.indent(detail, ' ' * 21).lstrip()}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from adapters.slack.probe import GROUP_DM_SCOPES, SCOPES
+from adapters.slack.probe import OPTIONAL, SCOPES
 from adapters.slack.settings import SlackSettings
 from pipeline.errors import UserError
 from tests.fakes.slack.server import MANIFEST, NEEDS
@@ -41,8 +41,8 @@ def test_the_settings_import_no_sdk():
 
 def test_the_manifest_asks_for_what_is_used_and_the_admin_page_explains_it():
     scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
-    assert scopes == SCOPES | GROUP_DM_SCOPES
-    assert scopes - GROUP_DM_SCOPES == set().union(
+    assert scopes == SCOPES.union(*OPTIONAL.values())
+    assert scopes - OPTIONAL["hear group DMs"] == set().union(
         *NEEDS.values(), {"app_mentions:read", "commands"}
     )
     assert "user" not in MANIFEST["oauth_config"]["scopes"]

@@ -167,3 +167,17 @@ async def test_an_exported_trace_has_private_words_only_if_asked(
     shared, whole = ((tmp_path / name).read_text() for name in ("shared.html", "whole.html"))
     assert (secret in shared.lower(), secret in whole) == (False, True)
     assert all(words in shared for words in ("Sent the notes", "Write", "invoice 1042"))
+
+
+async def test_save_to_drafts_is_a_download(app, http, smtp):
+    thread = WebThread(http, app.url)
+    await thread.say(NOTES)
+    await thread.wait_for(APPROVE)
+    await thread.click("Save to Drafts")
+    link = re.search(r'href="(/unsent[^"]+)"', await thread.wait_for("Download the mail"))[1]
+    async with http.get(app.url + link) as response:
+        assert response.headers["Content-Disposition"].startswith("attachment")
+        assert b"X-Unsent: 1" in await response.read()
+        assert b"1042" in await response.read()
+    async with http.get(app.url + link.replace("%7C1%7C", "%7C9%7C")) as response:
+        assert (response.status, smtp.mails) == (400, [])

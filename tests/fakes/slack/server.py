@@ -34,6 +34,8 @@ NEEDS = {
     "conversations.members": READ,
     "conversations.open": {"im:write"},
     "conversations.replies": {"channels:history", "groups:history", "im:history"},
+    "files.completeUploadExternal": {"files:write"},
+    "files.getUploadURLExternal": {"files:write"},
     "files.info": {"files:read"},
     "users.conversations": READ,
     "users.info": {"users:read", "users:read.email"},
@@ -65,6 +67,7 @@ class Server(Workspace):
         self.malformed = []  # calls that a correct bot never makes
         self.acks = deque(maxlen=100_000)
         self.sockets = []
+        self.uploads = {}  # by file id
         self._faults, self._lasting = defaultdict(deque), {}
         self._turn, self._unacknowledged = itertools.count(), {}
 
@@ -116,10 +119,28 @@ class Server(Workspace):
     def apps_connections_open(self, **_):
         return {"url": f"{self.url}/socket".replace("http", "ws")}
 
+    def files_getUploadURLExternal(self, filename, length, **_):
+        file_id = f"F{len(self.uploads)}UP"
+        self.uploads[file_id] = {"name": filename, "length": int(length)}
+        return {"file_id": file_id, "upload_url": f"{self.url}/upload/{file_id}"}
+
+    def files_completeUploadExternal(self, files, channel_id, thread_ts=None, **_):
+        [file] = json.loads(files)
+        upload = self.uploads[file["id"]]
+        require(len(upload.get("content", b"")) == upload["length"], "", "invalid_arguments")
+        require(not thread_ts or (channel_id, thread_ts) in self.posts, "", "invalid_thread_ts")
+        upload["channel"] = self._joined(channel_id)["id"]
+        return {"files": [file]}
+
+    async def _take_upload(self, request):
+        self.uploads[request.match_info["id"]]["content"] = await request.read()
+        return web.Response(text="OK")
+
     async def _start(self):
         app = web.Application()
         app.router.add_route("*", "/api/{method}", self._api)
         app.router.add_get("/files/{id}", self._file)
+        app.router.add_post("/upload/{id}", self._take_upload)
         app.router.add_get("/socket", self._socket)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
         await self._runner.setup()

@@ -30,12 +30,14 @@ class FakeTeams(Connector):
         super().__init__(self.entra)
         self.signer = Signer()
         self.files = {}  # by id: bytes, or the URL to redirect to
+        self.drive = {}  # what the bot uploaded, by name
         self.bot_url = ""
 
     async def __aenter__(self):
         app = web.Application()
         app.add_subapp("/amer/v3", self.connector_app())
         app.router.add_get("/files/{id}", self._file)
+        app.router.add_put("/drive/{name}", self._put_file)
         self.signer.mount(app)
         self._server = TestServer(app)
         await self._server.start_server()
@@ -150,6 +152,28 @@ class FakeTeams(Connector):
             replyToId=post.id,
             value=value,
         )
+
+    def allow(self, consent, *, by=MIRA):
+        name = consent["name"]
+        place = {
+            "name": name,
+            "uploadUrl": f"{self.url}/drive/{name}",
+            "contentUrl": f"https://example.sharepoint.com/{name}",
+            "uniqueId": self.next_id(),
+            "fileType": name.rpartition(".")[2],
+        }
+        context = consent["content"]["acceptContext"]
+        value = {"type": "fileUpload", "action": "accept", "context": context, "uploadInfo": place}
+        return self.activity("invoke", by=by, name="fileConsent/invoke", value=value)
+
+    async def _put_file(self, request):
+        content = await request.read()
+        whole = f"bytes 0-{len(content) - 1}/{len(content)}"
+        if "Authorization" in request.headers or request.headers.get("Content-Range") != whole:
+            self.violations.append("an upload with a token, or with a wrong range")
+            raise web.HTTPBadRequest
+        self.drive[request.match_info["name"]] = content
+        return web.json_response({}, status=201)
 
     def message_action(self, message, notes="", *, by=MIRA):
         chat = message["conversation"]["id"]

@@ -19,6 +19,10 @@ BOARD = "19:board@thread.tacv2"
 GROUP = "19:launch@thread.v2"
 SCOPE = "https://api.botframework.com/.default"
 MAX_MESSAGE_BYTES = 80_000
+FILE_CARDS = {
+    "application/vnd.microsoft.teams.card.file.consent": {"sizeInBytes", "acceptContext"},
+    "application/vnd.microsoft.teams.card.file.info": {"uniqueId", "fileType"},
+}
 
 
 @dataclass
@@ -64,6 +68,7 @@ class Connector:
         self.retry_after = "0"
         self.lookup_fault = None  # a status for every GET
         self.posts = []
+        self.file_cards = []  # (chat, attachment): requests for consent, and uploaded files
         self.calls = []
         self.violations = []
 
@@ -153,6 +158,14 @@ class Connector:
         raise web.HTTPNotFound
 
     async def _post(self, request):
+        chat, attachment = request.match_info["chat"], (await request.json())["attachments"][0]
+        if needed := FILE_CARDS.get(attachment["contentType"]):
+            is_whole = attachment.get("name") and needed <= attachment["content"].keys()
+            if not (is_whole and chat in map(self.direct, self.directory)):
+                self.violations.append("a file card that is incomplete, or not in a personal chat")
+                raise web.HTTPBadRequest
+            self.file_cards.append((chat, attachment))
+            return web.json_response({"id": self.next_id()}, status=201)
         activity = await self._activity(request)
         post = Post(self.next_id(), request.match_info["chat"], activity)
         self.posts.append(post)
