@@ -6,8 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-PARTS = ("verify_cpu", "time_to_draft", "interfaces", "eval_overhead")
-HEADLINES = ("time_to_draft_ratio", "verify_cpu_ratio")
+PARTS = ("verify_cpu", "one_call", "interfaces", "eval_overhead")
+HEADLINES = (
+    *("first_words_seconds", "time_vs_one_call", "time_vs_one_call_p95"),
+    *("cost_vs_one_call", "verify_cpu_ratio"),
+)
 RUN = "import json, sys, bench.{} as part; json.dump(part.measure(), open(sys.argv[1], 'w'))"
 
 

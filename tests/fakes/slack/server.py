@@ -25,10 +25,14 @@ ACK_SECONDS = 3
 READ = {"channels:read", "groups:read"}
 NEEDS = {
     "apps.connections.open": set(),
+    "assistant.threads.setStatus": {"chat:write"},
     "auth.test": set(),
+    "chat.appendStream": {"chat:write"},
     "chat.delete": {"chat:write"},
     "chat.postEphemeral": {"chat:write"},
     "chat.postMessage": {"chat:write"},
+    "chat.startStream": {"chat:write"},
+    "chat.stopStream": {"chat:write"},
     "chat.update": {"chat:write"},
     "conversations.info": READ,
     "conversations.members": READ,
@@ -46,7 +50,8 @@ NEEDS = {
 }
 MALFORMED = {
     *("invalid_blocks", "invalid_arguments", "invalid_thread_ts", "no_text"),
-    *("msg_too_long", "msg_blocks_too_long", "view_too_large"),
+    *("msg_too_long", "msg_blocks_too_long", "view_too_large", "missing_recipient_user_id"),
+    *("streaming_state_conflict", "ratelimited"),
 }
 
 

@@ -12,6 +12,7 @@ from tests.fakes.slack.reading import controls, fields, initial_value, readable,
 TEAM, BOT = "T0HOME", "U0BOT"
 GENERAL, BOARD, CONNECT = "C0GENERAL", "C0BOARD", "C0CONNECT"
 TRIGGER_SECONDS = 3
+A_MINUTE = {"start": 20, "stop": 20, "append": 100}  # calls for streams
 
 
 def user_id(user):
@@ -28,6 +29,7 @@ class Post:
     thread_ts: str | None = None
     only_for: str | None = None  # an ephemeral message
     text: str = ""  # as read
+    streaming: bool = False
     envelope: dict | None = None  # the last event that told of it
     times: list = field(default_factory=lambda: [time.perf_counter()])  # posted, then updated
 
@@ -77,6 +79,9 @@ class Workspace:
         self.users, self.names, self.channels = {}, {}, {}
         self.posts, self.modals, self.homes, self.files = {}, {}, {}, {}
         self.ephemerals = []
+        self.appended = []  # to any stream: the thread, the time and the markup
+        self.statuses = {}  # by thread
+        self._stream_calls = defaultdict(list)
         self.page_size = 1000
         self._threads, self._roots = defaultdict(list), defaultdict(list)
         self._triggers, self._opened = {}, {}
@@ -163,6 +168,7 @@ class Workspace:
 
     def chat_update(self, channel, ts, text="", blocks=(), **_):
         post = self._own(channel, ts)
+        require(not post.streaming, "", "streaming_state_conflict")
         check_message(text, blocks, longest_text=4000)
         was, will_be = ({block["type"] for block in some} for some in (post.blocks, blocks))
         require("rich_text" in will_be or was != {"rich_text"}, "", "block_mismatch")
@@ -177,6 +183,32 @@ class Workspace:
         self._threads[channel, post.root].remove(post)
         if not post.thread_ts:
             self._roots[channel].remove(post)
+        return {}
+
+    def chat_startStream(self, channel, thread_ts, markdown_text="", recipient_user_id="", **_):
+        self._stream_call("start", markdown_text)
+        is_direct = self._joined(channel).get("is_im")
+        require(is_direct or recipient_user_id, "", "missing_recipient_user_id")
+        require((channel, thread_ts) in self.posts, "", "invalid_thread_ts")
+        post = Post(channel, self.next_ts(), BOT, markdown_text, [], thread_ts, streaming=True)
+        return {"channel": channel, "ts": self.keep(post).ts}
+
+    def chat_appendStream(self, channel, ts, markdown_text, **_):
+        self._stream_call("append", markdown_text)
+        require(markdown_text, "", "no_text")
+        post = self._streaming(channel, ts)
+        post.markup += markdown_text
+        self.appended.append((self._read(post).root, time.perf_counter(), markdown_text))
+        return {"channel": channel, "ts": ts}
+
+    def chat_stopStream(self, channel, ts, **_):
+        self._stream_call("stop", "")
+        self._streaming(channel, ts).streaming = False
+        return {"channel": channel, "ts": ts}
+
+    def assistant_threads_setStatus(self, channel_id, thread_ts, status, **_):
+        require((channel_id, thread_ts) in self.posts, "", "invalid_thread_ts")
+        self.statuses[thread_ts] = status
         return {}
 
     def users_info(self, user, **_):
@@ -239,6 +271,17 @@ class Workspace:
     def _read(self, post):
         mine = post.user == BOT and readable(post.blocks, self.names)
         post.text = mine or unescaped(post.markup)
+        return post
+
+    def _stream_call(self, kind, markdown):
+        now, calls = time.monotonic(), self._stream_calls[kind]
+        calls[:] = [*(at for at in calls if at > now - 60), now]
+        require(len(calls) <= A_MINUTE[kind], kind, "ratelimited")
+        require(len(markdown) <= 12_000, "", "msg_too_long")
+
+    def _streaming(self, channel, ts):
+        post = self._own(channel, ts)
+        require(post.streaming, "", "message_not_in_streaming_state")
         return post
 
     def _joined(self, channel):

@@ -1,0 +1,5 @@
+import json
+
+from bench.one_call import measure
+
+print(json.dumps(measure()))
