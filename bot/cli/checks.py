@@ -1,7 +1,5 @@
 """Runs `draftgate check`, and prints what it found."""
 
-import json
-import sys
 from contextlib import aclosing
 
 from pydantic import BaseModel
@@ -9,12 +7,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bot.cli.batch import print_rows
 from pipeline.author import Author
 from pipeline.checks.facts import refuse_unfit
 from pipeline.errors import UserError
 from pipeline.findings import FactReport, Finding
 from pipeline.gate.plain.source import read_source
-from pipeline.jsonl import BadRow, read_rows
+from pipeline.jsonl import BadRow, Row, read_rows
 from pipeline.run import Pipeline, build_pipeline
 from pipeline.text.sentences import parse_draft, peel_subject
 
@@ -36,19 +35,21 @@ async def check_one(source: str, text: str, author: Author, *, coverage: bool) -
     return _FAULTY if not report.ok else 0 if report.complete else _UNCHECKED
 
 
-async def check_batch(rows: str, author: Author, *, coverage: bool) -> int:
+async def check_batch(rows: str, author: Author, jobs: int, *, coverage: bool) -> int:
     """The exit status. What is wrong with a row is said in that row."""
     status = 0
+
+    async def run(row: Row[Pair] | BadRow) -> dict[str, object]:
+        nonlocal status
+        if isinstance(row, BadRow):
+            return _result(row.error)
+        report = await _check_row(pipeline, row.value, author, coverage=coverage)
+        if isinstance(report, FactReport) and report.broken:
+            status = _UNCHECKED
+        return _result(report)
+
     async with aclosing(build_pipeline(wait_for_models=True)) as pipeline:
-        for row in read_rows(rows, Pair):
-            if isinstance(row, BadRow):
-                report: FactReport | str = row.error
-            else:
-                report = await _check_row(pipeline, row.value, author, coverage=coverage)
-            if isinstance(report, FactReport) and report.broken:
-                status = _UNCHECKED
-            sys.stdout.write(json.dumps({"id": row.id, **_result(report)}) + "\n")
-            sys.stdout.flush()
+        await print_rows(list(read_rows(rows, Pair)), run, jobs)
     return status
 
 

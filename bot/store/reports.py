@@ -45,7 +45,23 @@ def stats(connection: sa.Connection, since: datetime) -> dict[str, Any]:
             status: outcomes.get(status, 0)
             for status in ("sent", "partly_sent", "not_sent", "unknown", HANDED_BACK)
         },
+        **_tokens(connection, recent),
         "rules": dict(rules.most_common(TOP_RULES)),
+    }
+
+
+def _tokens(connection: sa.Connection, recent: sa.ColumnElement[bool]) -> dict[str, int]:
+    """All that models were paid for, questions and replies too, over the drafts that they wrote."""
+    tokens_in = tokens_out = drafts = 0
+    query = sa.select(turns.c.status, turns.c.trace).where(recent)
+    for status, stored in connection.execute(query.execution_options(yield_per=200)):
+        spans = trace.spans if (trace := codec.TRACE.decode_or_none(stored)) else ()
+        tokens_in += sum(span.tokens_in for span in spans)
+        tokens_out += sum(span.tokens_out for span in spans)
+        drafts += status in ("draft", "blocked") and any(span.tokens_out for span in spans)
+    return {
+        "tokens_in_per_draft": round(tokens_in / drafts) if drafts else 0,
+        "tokens_out_per_draft": round(tokens_out / drafts) if drafts else 0,
     }
 
 

@@ -21,7 +21,7 @@ def stats(
     days: Annotated[int, typer.Option(min=1, max=36_500, help="How far back to count.")] = 30,
     as_json: AsJson = False,
 ) -> None:
-    """Count what was asked, approved, blocked and sent, and the rules that fire most."""
+    """Count what was asked, approved, blocked and sent, a draft's tokens, and the top rules."""
     from bot.store import reports
     from bot.store.opening import open_existing
 

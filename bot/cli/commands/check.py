@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import Sender, Today, author_from, read_input
+from bot.cli.common import Jobs, Sender, Today, author_from, read_input
 from pipeline.errors import UserError
 
 
@@ -22,6 +22,7 @@ def check(
     no_coverage: Annotated[
         bool, typer.Option("--no-coverage", help="The text need not use every note.")
     ] = False,
+    jobs: Jobs = 4,
     today: Today = None,
     sender: Sender = None,
 ) -> None:
@@ -32,7 +33,9 @@ def check(
 
     author = author_from(today, sender)
     if jsonl is not None and notes is None:
-        checking = check_batch(read_input(jsonl, batch=True), author, coverage=not no_coverage)
+        checking = check_batch(
+            read_input(jsonl, batch=True), author, jobs, coverage=not no_coverage
+        )
     elif jsonl is not None or notes is None or draft is None:
         raise UserError("Give a file of notes and a file with the draft, or --jsonl FILE.")
     elif notes == draft == "-":

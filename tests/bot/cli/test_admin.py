@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from bot.cli.commands import admin
 from pipeline.errors import UserError
 from tests.drivers.base import OSKAR
+from tests.fakes.model import FakeModel
 from tests.fakes.office import NOTES, open_office
 
 
@@ -32,6 +33,16 @@ async def approve(office, notes):
     await office.app.idle()
     await office.slack.click(office.slack.replies(notes)[-1], "Approve")
     await office.app.idle()
+
+
+async def test_stats_gives_the_tokens_of_a_draft(office):
+    with FakeModel() as model:
+        await office.start(**model.env)
+        for name in ("tomas", "ines"):
+            await office.draft(NOTES.replace("tomas", name))
+    counts = json.loads(run("stats", "--json"))
+    assert counts["tokens_in_per_draft"] == round(sum(c.tokens_in for c in model.calls) / 2) > 0
+    assert counts["tokens_out_per_draft"] == round(sum(c.tokens_out for c in model.calls) / 2)
 
 
 async def test_stats_audit_and_export_tell_what_happened(office):

@@ -5,6 +5,7 @@ import typer
 from typer.testing import CliRunner
 
 from bot.cli.commands import check
+from tests.fakes.model import FakeModel
 
 NOTES = "email Priya\n- 40 seats cost $4.2k\n- quote good thru fri"
 DRAFT = "Hi Priya,\n\nForty seats cost $4,200. The quote is good through March 12.\n\nSam"
@@ -52,6 +53,18 @@ def test_a_check_that_could_not_run_is_no_pass(run, monkeypatch, tmp_path):
 def test_a_language_that_cannot_be_read_is_no_pass(run):
     text = "Las 40 plazas cuestan $4,200 y la oferta es válida hasta el viernes."
     assert run("notes.txt", "-", given=text).exit_code == 3
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_jobs_sets_how_many_rows_wait_on_the_model_at_once(run, monkeypatch, jobs):
+    rows = "\n".join(json.dumps({"id": n, "source": NOTES, "text": DRAFT}) for n in range(4))
+    with FakeModel(latency=lambda call: 0.4) as model:
+        for name, value in model.env.items():
+            monkeypatch.setenv(name, value)
+        result = run("--jsonl", "-", "--jobs", str(jobs), given=rows)
+    assert [json.loads(line)["id"] for line in result.stdout.splitlines()] == [0, 1, 2, 3]
+    calls = model.calls
+    assert max(sum(c.started <= one.started < c.finished for c in calls) for one in calls) == jobs
 
 
 def test_no_coverage_lets_a_text_use_some_of_the_notes(run):
