@@ -101,6 +101,20 @@ class ChannelError(Exception):
         self.passing = passing  # trying again may help
 
 
+class Preview(Protocol):
+    """Unchecked text on show to its author. It has no buttons."""
+
+    reference: str = ""  # set where it would outlive this process
+    pause: float = 0.1  # seconds from one write to the next
+
+    async def ready(self) -> None:
+        """Returns once the platform will take a write."""
+        return None
+
+    async def write(self, text: str, stage: str) -> None:
+        """All the text so far. Raises ChannelError to give the preview up."""
+
+
 class Channel(Protocol):
     """Adapters subclass this, and so inherit the hooks that they have no use for."""
 
@@ -154,6 +168,14 @@ class Channel(Protocol):
 
     async def progress(self, place: Place, stage: str) -> None:
         """A stage has begun. Best effort."""
+        return None
+
+    async def open_preview(self, place: Place) -> Preview | None:
+        """An empty one, in a private place. None where the channel has none to spare."""
+        return None
+
+    async def remove_preview(self, place: Place, reference: str) -> None:
+        """Also after a restart, and more than once."""
         return None
 
     async def settled(self, event: ChatEvent) -> None:

@@ -12,8 +12,12 @@ from pipeline.text.markup import plain_text
 Show = Callable[[str], None]
 Leaks = Callable[[str], Awaitable[bool]]
 
-# A citation, whole or still arriving, and marks that may yet turn out to be bold.
-_UNFINISHED = re.compile(r" ?\[n[\d,; n–-]*\]|\[n?[\d,; n–-]*$|\*+$")
+# What would read differently once it is whole, since a chat's stream can only grow: citations,
+# marks of emphasis, a link that is still arriving, and the start of a line with no word yet.
+_UNFINISHED = re.compile(
+    r" ?\[n[\d,; n–-]*\]|\[[^\]\n]*(?:\](?:\([^)\n]*)?)?$|\*\*|`|(?<!\S)\*(?=\S)|(?<=\S)\*(?!\w)"
+    r"|\n[^\w\n]*\d*[.)]? ?\**$|\*+$"
+)
 _SENTENCE = re.compile(r".*?(?:[.!?](?=\s)|[。！？\n])", re.DOTALL)
 _PAUSE_SECONDS = 0.05
 

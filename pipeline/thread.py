@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from pipeline.author import Author
 from pipeline.gate.files import CHOICES
+from pipeline.preview import Show
 from pipeline.request import Attachment, Options, Question
 from pipeline.run import Pipeline
 from pipeline.steps import Answer, DraftWithout, Polish, Reply, SetNotes, Step
@@ -45,6 +46,7 @@ class Thread:
     author: Author
     phrase_in: PhraseReader
     files: dict[Attachment, bytes] = field(default_factory=dict)  # given with the notes
+    on_preview: Show | None = None
     outcome: Outcome = field(default_factory=lambda: Outcome("refused"))
     turns: list[Turn] = field(default_factory=list)
 
@@ -91,7 +93,12 @@ class Thread:
     async def _take(self, step: Step) -> None:
         history = History.of(self.outcome.versions, NEVER_SENT)
         turn = await self.pipeline.advance(
-            self.outcome.work, step, self.author, history=history, find_file=self._file
+            self.outcome.work,
+            step,
+            self.author,
+            history=history,
+            find_file=self._file,
+            on_preview=self.on_preview,
         )
         self.turns.append(turn)
         if turn.command and turn.command.name == "new":

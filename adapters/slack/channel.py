@@ -8,7 +8,7 @@ from aiohttp import web
 from adapters.cards import Card
 from adapters.events import ChatEvent, Click, Person, Place
 from adapters.outgoing import Delivery, Handed, Outgoing
-from adapters.ports import Channel, Handover, Inbox, View
+from adapters.ports import Channel, Handover, Inbox, Preview, View
 from adapters.slack.api import Api, SlackError
 from adapters.slack.completer import Completer
 from adapters.slack.delivery import deliver
@@ -19,6 +19,7 @@ from adapters.slack.poster import Poster
 from adapters.slack.probe import probe
 from adapters.slack.receiver import Receiver
 from adapters.slack.settings import SlackSettings
+from adapters.slack.streaming import Streams
 from adapters.slack.windows import Windows
 from pipeline.request import Contact
 
@@ -32,6 +33,7 @@ class SlackChannel(Channel):
         self._directory = directory = Directory(api)
         self._poster = poster = Poster(api, directory, view)
         self._completer = Completer(api, directory, poster)
+        self._streams = Streams(api)
         self._windows = Windows(api, view, poster)
         self._receiver = Receiver(settings, api, directory, self._windows, inbox, view)
 
@@ -76,6 +78,12 @@ class SlackChannel(Channel):
 
     async def hand_over(self, handover: Handover) -> Handed:
         return await hand_over(self._api, self._directory, handover)
+
+    async def open_preview(self, place: Place) -> Preview | None:
+        return await self._streams.open(place)
+
+    async def remove_preview(self, place: Place, reference: str) -> None:
+        await self._streams.remove(place, reference)
 
     async def settled(self, event: ChatEvent) -> None:
         if isinstance(event, Click):

@@ -11,7 +11,7 @@ from adapters.cards import Card
 from adapters.entra import AppToken, SignInError
 from adapters.events import ChatEvent, Message, Person, Place
 from adapters.outgoing import Delivery, Handed, Outgoing
-from adapters.ports import Channel, Handover, Inbox, View
+from adapters.ports import Channel, Handover, Inbox, Preview, View
 from adapters.teams.connector import Connector
 from adapters.teams.directory import Directory
 from adapters.teams.endpoint import Endpoint
@@ -20,6 +20,7 @@ from adapters.teams.handover import hand_over
 from adapters.teams.posting import Poster
 from adapters.teams.routes import Memory, Route, Routes
 from adapters.teams.settings import TeamsSettings
+from adapters.teams.streaming import Streams
 from pipeline.errors import UserError
 from pipeline.request import Contact
 
@@ -40,6 +41,7 @@ class TeamsChannel(Channel):
         self._routes = Routes(memory)
         self._directory = Directory(settings, self._connector, self._routes)
         self._poster = Poster(self._connector, self._directory, self._routes)
+        self._streams = Streams(self._connector)
         self._endpoint = Endpoint(
             settings, self._authenticator, inbox, view, self._routes, self._poster
         )
@@ -107,6 +109,12 @@ class TeamsChannel(Channel):
 
     async def hand_over(self, handover: Handover) -> Handed:
         return await hand_over(self._connector, self._directory, handover)
+
+    async def open_preview(self, place: Place) -> Preview | None:
+        return await self._streams.open(Route.of(place))
+
+    async def remove_preview(self, place: Place, reference: str) -> None:
+        await self._streams.remove(Route.of(place), reference)
 
     async def probe(self) -> str:
         if self._token is None or self._authenticator is None:

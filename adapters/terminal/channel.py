@@ -4,6 +4,7 @@ import mimetypes
 import os
 import sys
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -14,8 +15,9 @@ from adapters.cards import Button, Card, Input, Link
 from adapters.events import Click, File, Message, Person, Place
 from adapters.local import local_person
 from adapters.outgoing import Handed
-from adapters.ports import Channel, ChannelError, Handover, Inbox, View
+from adapters.ports import Channel, ChannelError, Handover, Inbox, Preview, View
 from adapters.terminal.keyboard import Command, Keyboard, Piped, Typing
+from adapters.terminal.preview import last_lines
 from adapters.terminal.screen import Screen
 from pipeline.errors import UserError
 from pipeline.limits import MAX_ATTACHMENT_BYTES
@@ -43,6 +45,15 @@ STILL_WAITING = (
 class Idle(Protocol):
     async def __call__(self, *, timers: bool) -> None:
         """Returns once nothing is being decided, drafted or sent. `timers` waits out Undo too."""
+
+
+@dataclass
+class _UnderThePrompt(Preview):
+    keyboard: Keyboard
+    screen: Screen
+
+    async def write(self, text: str, stage: str) -> None:
+        self.keyboard.preview(last_lines(text, self.screen.console))
 
 
 class TerminalChannel(Channel):
@@ -108,6 +119,12 @@ class TerminalChannel(Channel):
 
     async def progress(self, place: Place, stage: str) -> None:
         self._keyboard.announce(f"Working: {stage}")
+
+    async def open_preview(self, place: Place) -> Preview:
+        return _UnderThePrompt(self._keyboard, self._screen)
+
+    async def remove_preview(self, place: Place, reference: str) -> None:
+        self._keyboard.preview("")
 
     async def _resume(self) -> None:
         """Takes up the latest thread if its request is still open."""

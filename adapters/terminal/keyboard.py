@@ -47,6 +47,10 @@ class Keyboard(Protocol):
 
     def announce(self, activity: str) -> None: ...
 
+    def preview(self, text: str) -> None:
+        """Shows text that leaves no trace on the screen."""
+        return
+
     def sharing_the_screen(self) -> AbstractContextManager[None]: ...
 
 
@@ -54,7 +58,7 @@ class Typing:
     live = True
 
     def __init__(self, keys: Keys | None = None, output: Output | None = None) -> None:
-        self._activity = ""
+        self._activity = self._preview = ""
         self._own_terminal = keys is None
         self._session: PromptSession[str] = PromptSession(
             input=keys,
@@ -72,7 +76,7 @@ class Typing:
         text = await self._session.prompt_async(
             "› ",
             multiline=True,
-            bottom_toolbar=lambda: self._activity or "An empty line sends · /help · Ctrl-D leaves",
+            bottom_toolbar=self._toolbar,
         )
         return as_command(text) or text
 
@@ -101,6 +105,14 @@ class Typing:
     def sharing_the_screen(self) -> AbstractContextManager[None]:
         return patch_stdout(raw=True) if self._own_terminal else nullcontext()
 
+    def preview(self, text: str) -> None:
+        self._preview = text
+        self._session.app.invalidate()
+
+    def _toolbar(self) -> str:
+        status = self._activity or "An empty line sends · /help · Ctrl-D leaves"
+        return "\n".join(filter(None, [self._preview, status]))
+
 
 def _enter_keys(is_multiline: Callable[[], bool]) -> KeyBindings:
     keys = KeyBindings()
@@ -123,7 +135,7 @@ def _enter_keys(is_multiline: Callable[[], bool]) -> KeyBindings:
     return keys
 
 
-class Piped:
+class Piped(Keyboard):
     """An empty line ends a message. Between two lines of three quotes, everything is text."""
 
     live = False

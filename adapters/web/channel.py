@@ -11,9 +11,9 @@ from adapters.cards import Card, Link
 from adapters.events import ChatEvent, Person, Place
 from adapters.local import local_person
 from adapters.outgoing import Handed
-from adapters.ports import Channel, Handover, Inbox, View
+from adapters.ports import Channel, Handover, Inbox, Preview, View
 from adapters.web.guard import Guard, WebSettings
-from adapters.web.live import Live
+from adapters.web.live import Live, LivePreview
 from adapters.web.pages import compile_templates
 from adapters.web.site import Site
 from pipeline.models.settings import ModelSettings
@@ -75,6 +75,13 @@ class WebChannel(Channel):
 
     async def progress(self, place: Place, stage: str) -> None:
         self._live.begin_stage(place.thread, stage)
+
+    async def open_preview(self, place: Place) -> Preview:
+        return LivePreview(self._live, place.thread)
+
+    async def remove_preview(self, place: Place, reference: str) -> None:
+        self._live.previews.pop(place.thread, None)
+        self._live.wake()
 
     async def settled(self, event: ChatEvent) -> None:
         self._live.wake()

@@ -3,11 +3,12 @@
 import asyncio
 from collections import deque
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from uuid import uuid4
 
 from adapters.cards import Card
-from adapters.ports import Post
+from adapters.ports import Post, Preview
 
 EPHEMERALS_KEPT = 100
 # Stages that pass quicker than this are not worth a trip to the page.
@@ -18,6 +19,7 @@ class Live:
     def __init__(self) -> None:
         self.changed = asyncio.Event()  # replaced each time that it is set
         self.stages: dict[str, list[str]] = {}  # by thread, the current one last
+        self.previews: dict[str, str] = {}  # by thread
         self.last_thread = ""  # where the person last acted
         self.closing = False
         self._ephemerals: deque[tuple[str, Post]] = deque(maxlen=EPHEMERALS_KEPT)
@@ -42,6 +44,16 @@ class Live:
 
     def ephemerals(self, thread: str) -> list[Post]:
         return [post for place, post in self._ephemerals if place == thread]
+
+
+@dataclass
+class LivePreview(Preview):
+    live: Live
+    thread: str
+
+    async def write(self, text: str, stage: str) -> None:
+        self.live.previews[self.thread] = text
+        self.live.wake()
 
 
 async def wait_for(changed: asyncio.Event, seconds: float) -> None:

@@ -154,6 +154,7 @@ class Site:
             transcript=transcript,
             posts=sorted((*transcript.posts, *self.live.ephemerals(thread)), key=attrgetter("at")),
             stages=self.live.stages.get(thread, []),
+            preview=self.live.previews.get(thread, ""),
             listed=await self.view.threads(self.person.id),
         )
 

@@ -15,6 +15,7 @@ class Thread:
     transcript: Transcript
     posts: list[Post]
     stages: list[str]
+    preview: str
     listed: Sequence[ThreadSummary]
 
     @property
@@ -38,7 +39,8 @@ class Thread:
 
     @cached_property
     def stamp(self) -> str:
-        return digest([(post.text, post.card) for post in self.posts], self.listed, self.stages)
+        shown = [(post.text, post.card) for post in self.posts]
+        return digest(shown, self.listed, self.stages, self.preview)
 
     @property
     def entries(self) -> list[tuple[Post, Workbench | None]]:

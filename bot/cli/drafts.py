@@ -8,7 +8,9 @@ from typing import Any
 
 import typer
 from pydantic import BaseModel
+from rich.console import Console
 
+from adapters.terminal.preview import live_preview
 from bot.cards.files import file_line
 from bot.cli.batch import print_rows
 from bot.cli.common import read_input
@@ -20,6 +22,7 @@ from pipeline.jsonl import BadRow, Row, read_rows
 from pipeline.limits import MAX_ATTACHMENT_BYTES
 from pipeline.notes.documents.kinds import check_size
 from pipeline.notes.files import described
+from pipeline.preview import Show
 from pipeline.request import Attachment, Options, Question, Request
 from pipeline.run import Pipeline, build_pipeline
 from pipeline.thread import Outcome, Thread
@@ -40,9 +43,10 @@ async def converse(
     options: Options,
     author: Author,
     files: dict[Attachment, bytes] | None = None,
+    on_preview: Show | None = None,
 ) -> Outcome:
     """The notes, then each answer as the next reply in the thread."""
-    thread = Thread(pipeline, author, reply_in, files or {})
+    thread = Thread(pipeline, author, reply_in, files or {}, on_preview)
     await thread.start(case.notes, options)
     for text in case.answers or ():
         await thread.reply(text)
@@ -64,9 +68,9 @@ async def draft_one(
         outcome = Outcome("refused", message=str(error))
     else:
         async with aclosing(build_pipeline(wait_for_models=True, drafts_only=True)) as pipeline:
-            outcome = await converse(
-                pipeline, Case(notes=notes, answers=answers), options, author, files
-            )
+            with live_preview(Console(stderr=True)) as show:
+                case = Case(notes=notes, answers=answers)
+                outcome = await converse(pipeline, case, options, author, files, show)
     if as_json:
         typer.echo(json.dumps(as_row(outcome), ensure_ascii=False, indent=2))
     else:

@@ -11,7 +11,7 @@ from typing import Any, Self
 from aiohttp import web
 
 from adapters.ports import Inbox, View
-from bot.runtime import upkeep, uptime
+from bot.runtime import previews, upkeep, uptime
 from bot.runtime.decider import Decider
 from bot.runtime.http import operator_routes
 from bot.runtime.jobs import Jobs
@@ -102,6 +102,7 @@ class App:
             upkeep.every(upkeep.STOPWATCH_SECONDS, partial(upkeep.end_waits, self.services)),
             upkeep.every(upkeep.SCRUB_SECONDS, partial(upkeep.scrub, self.services)),
             upkeep.every(uptime.BEAT.total_seconds(), self.services.uptime.beat),
+            upkeep.every(previews.SWEEP_SECONDS, partial(previews.sweep, self.services)),
             *beating,
         ]
 

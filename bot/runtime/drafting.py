@@ -14,6 +14,7 @@ from bot.domain.effects import Advance, CheckText, FindPeople
 from bot.runtime import earlier_mail
 from bot.runtime.chat_calls import best_effort, retried
 from bot.runtime.failures import OUR_FAULT
+from bot.runtime.previews import Feed
 from bot.runtime.services import Services
 from bot.store import files
 from pipeline.errors import UserError
@@ -37,7 +38,7 @@ class Drafting:
         self._pipeline = pipeline
         self._background: set[asyncio.Task[Any]] = set()
 
-    async def advance(self, conversation: str, task: Advance, give_up: bool) -> Turn:
+    async def advance(self, conversation: str, task: Advance, give_up: bool, feed: Feed) -> Turn:
         began = time.monotonic()
         turn = Turn(status="failed", work=task.work, message=INTERRUPTED if give_up else OUR_FAULT)
         try:
@@ -50,7 +51,8 @@ class Drafting:
                     own_words=task.own_words,
                     find_contacts=partial(self._contacts, task),
                     find_file=partial(self._file, task.asker.id),
-                    on_stage=partial(self._announce_stage, task.place),
+                    on_stage=partial(self._announce_stage, task.place, feed),
+                    on_preview=feed.hear if task.place.audience == "private" else None,
                     person=task.asker.id,
                 )
         except Exception:
@@ -114,7 +116,8 @@ class Drafting:
                 log.warning("The directory did not answer", exc_info=True)
         return choose_contacts(query, task.named, task.earlier, directory)
 
-    def _announce_stage(self, place: Place, stage: str) -> None:
+    def _announce_stage(self, place: Place, feed: Feed, stage: str) -> None:
+        feed.begin(stage)
         told = asyncio.create_task(
             best_effort(lambda: self._services.channel_for(place.thread).progress(place, stage))
         )

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from bot.domain.effects import Advance, CheckText, FindPeople, SaveDraft, Schedule, Send
 from bot.domain.events import Delivered, Drafted, Due, Event, Found, Saved, TextChecked
 from bot.runtime.drafting import Drafting
+from bot.runtime.previews import previewing
 from bot.runtime.saving import Saving
 from bot.runtime.sending import Sending
 from bot.runtime.services import Services
@@ -42,15 +43,20 @@ class Jobs:
             return
         if started:
             job, starts = started
-            await self._run(job, give_up=starts > MOST_STARTS)
+            await self._run(job, starts)
             self._services.engine.wake("events")
 
-    async def _run(self, job: Job, give_up: bool) -> None:
+    async def _run(self, job: Job, starts: int) -> None:
         answer: Event
+        give_up = starts > MOST_STARTS
         match task := job.task:
             case Advance():
-                turn = await self._drafting.advance(job.conversation, task, give_up)
-                await self._database.run_with_retry(self._answer_with_turn, job, task, turn)
+                preview = previewing(self._services, job, task.place, restarted=starts > 1)
+                async with preview as feed:
+                    turn = await self._drafting.advance(job.conversation, task, give_up, feed)
+                    feed.end()
+                    await self._database.run_with_retry(self._answer_with_turn, job, task, turn)
+                    self._services.engine.wake("events")
                 return
             case RenderLater():
                 await _sleep_until(task.at)

@@ -106,6 +106,9 @@ class Performer:
         card = await self._database.run_with_retry(posts.unshown, entry.owner, render.card_id)
         if card is None:
             return _nothing
+        end_preview = self._services.end_preview.get(entry.conversation)
+        if end_preview and card.show.card.kind == "outcome":  # discarded while it is written
+            end_preview()
         try:
             place, reference = await retried(partial(self._show, card))
         except ChannelError as error:

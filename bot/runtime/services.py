@@ -1,6 +1,7 @@
 """What the runtime's parts share."""
 
 import uuid
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import sqlalchemy as sa
@@ -28,6 +29,7 @@ class Services:
     metrics: Metrics = field(default_factory=Metrics)
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
     channels: dict[str, Channel] = field(default_factory=dict)
+    end_preview: dict[str, Callable[[], None]] = field(default_factory=dict)  # by conversation
 
     def __post_init__(self) -> None:
         self.database.on_outage = lambda: self.metrics.faults.labels("store").inc()

@@ -39,6 +39,12 @@ async def slack_chat(database_url):
 
 
 @pytest.fixture
+async def terminal_chat(database_url):
+    async for running in _chat(TerminalDriver(), database_url):
+        yield running
+
+
+@pytest.fixture
 async def teams_chat(database_url):
     async for running in _chat(TeamsDriver(), database_url):
         yield running

@@ -9,6 +9,8 @@ from tests.fakes.teams import BOARD, GENERAL, FakeTeams, cards
 
 
 def shown(post):
+    if "attachments" not in post.activity:  # a stream
+        return Shown(post.text, (), payload=replace(post))
     fields = {field["label"]: field.get("value", "") for field in cards.inputs(post.card)}
     return Shown(post.text, post.buttons, fields, payload=replace(post))
 

@@ -16,9 +16,13 @@ function update(drawn) {
   for (const post of [...posts.children]) if (!wanted.has(post.dataset.key)) post.remove();
   let newest = null;
   [...drawn.children].forEach((post, index) => {
-    if (posts.children[index]?.dataset.key === post.dataset.key) return;
+    if (posts.children[index]?.dataset.key === post.dataset.key) {
+      // It grows where it stands, so that the page does not scroll with each word.
+      if (post.matches(".preview")) posts.children[index].replaceChildren(...post.children);
+      return;
+    }
     posts.insertBefore(post, posts.children[index] ?? null);
-    if (!post.matches(".why")) newest = post;
+    if (!post.matches(".why, .preview ~ *")) newest = post;
   });
   Object.assign(posts.dataset, drawn.dataset);
   settle(newest);

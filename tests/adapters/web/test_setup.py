@@ -6,7 +6,7 @@ from aiohttp import ClientSession
 
 from tests.drivers.web import WebThread
 from tests.fakes.bot import start_bot
-from tests.fakes.model import FakeModel
+from tests.fakes.model import FakeModel, letter
 
 KEY = "sk-ant-made-up"
 FORM = 'id="setup"'
@@ -33,6 +33,17 @@ async def start(model):
 
 async def first_screen(http):
     return await (await http.get("/")).text()
+
+
+async def test_the_page_shows_a_draft_as_it_is_written(start, model):
+    app, http = await start(ANTHROPIC_API_KEY=KEY)
+    model.script("write", letter("Hi Ana,\n\nThe <b>chairs ship soon.[n2]"))
+    model.latency = lambda call: 1.5 * (call.role == "fact_review")
+    thread = WebThread(http, app.url)
+    await thread.say("Email ana@example.com\n- the <b>chairs ship soon")
+    page = await thread.wait_for("Not checked yet")
+    assert "The &lt;b&gt;chairs ship soon." in page and "data-action" not in page
+    assert "Not checked yet" not in await thread.wait_for('data-action="approve|')
 
 
 async def test_a_key_takes_effect_at_once_and_is_never_sent_back(start, model):

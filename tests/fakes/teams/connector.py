@@ -19,6 +19,7 @@ BOARD = "19:board@thread.tacv2"
 GROUP = "19:launch@thread.v2"
 SCOPE = "https://api.botframework.com/.default"
 MAX_MESSAGE_BYTES = 80_000
+STREAM_GAP_SECONDS = 0.99
 FILE_CARDS = {
     "application/vnd.microsoft.teams.card.file.consent": {"sizeInBytes", "acceptContext"},
     "application/vnd.microsoft.teams.card.file.info": {"uniqueId", "fileType"},
@@ -31,6 +32,7 @@ class Post:
     conversation: str
     activity: dict
     at: float = field(default_factory=time.monotonic)  # when it was last written
+    streaming: bool = False
 
     @property
     def card(self):
@@ -38,10 +40,12 @@ class Post:
 
     @property
     def text(self):
-        return cards.readable(self.card)
+        return self.activity.get("text") or cards.readable(self.card)
 
     @property
     def buttons(self):
+        if "attachments" not in self.activity:
+            return ()
         return tuple(action["title"] for action in cards.actions(self.card))
 
 
@@ -157,7 +161,40 @@ class Connector:
                 return post
         raise web.HTTPNotFound
 
+    def _stream(self, chat, activity, info):
+        kind, text = info["streamType"], activity.get("text", "")
+        post = next((post for post in self.posts_in(chat) if post.id == info.get("streamId")), None)
+        before = post.activity["entities"][0] if post else {"streamSequence": 0}
+        if post and not post.streaming:
+            return error(403, "ContentStreamNotAllowed")
+        if "streamId" in info and not post:
+            return error(404, "NotFound")
+        rules = {
+            "only in a personal chat": chat in map(self.direct, self.directory),
+            "one at a time": post or not any(each.streaming for each in self.posts_in(chat)),
+            "text, and no card": text and "attachments" not in activity,
+            "a message only at the end": (activity["type"] == "message") == (kind == "final"),
+            "numbered from 1, but for the last": info.get("streamSequence")
+            == (None if kind == "final" else before["streamSequence"] + 1),
+        }
+        if broken := [f"a stream: {rule}" for rule, holds in rules.items() if not holds]:
+            self.violations += broken
+            return error(400, "BadRequest")
+        if post is None:
+            self.posts.append(post := Post(self.next_id(), chat, activity, streaming=True))
+            return web.json_response({"id": post.id}, status=201)
+        if before["streamType"] == "streaming" and not text.startswith(post.text):
+            return error(403, "ContentStreamNotAllowed")
+        if time.monotonic() - post.at < STREAM_GAP_SECONDS:
+            self.violations.append("a stream: more than one call a second")
+            return error(429, "TooManyRequests")
+        post.activity, post.at, post.streaming = activity, time.monotonic(), kind != "final"
+        return web.json_response({}, status=202)
+
     async def _post(self, request):
+        sent = await request.json()
+        for info in (each for each in sent.get("entities", ()) if each["type"] == "streaminfo"):
+            return self._stream(request.match_info["chat"], sent, info)
         chat, attachment = request.match_info["chat"], (await request.json())["attachments"][0]
         if needed := FILE_CARDS.get(attachment["contentType"]):
             is_whole = attachment.get("name") and needed <= attachment["content"].keys()
