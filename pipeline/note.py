@@ -57,6 +57,11 @@ class Note(Frozen):
         return self.origin in ("known", "sent")
 
     @property
+    def is_source(self) -> bool:
+        """There to be drawn on, and of no interest to the author unless it is."""
+        return self.origin == "file" or self.is_recalled
+
+    @property
     def mark(self) -> str:
         """Such as "-" or "2.", where the author wrote it as a list item."""
         return self.before.strip()

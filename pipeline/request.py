@@ -67,6 +67,7 @@ class EarlierMail(Frozen):
     subject: str = ""
     body: str = ""  # in a request it has become notes
     recipients: tuple[Recipient, ...] = ()
+    sender: str = ""  # a shared address that it was sent from
     format: Format = "email"
     message_id: str = ""
     references: str = ""

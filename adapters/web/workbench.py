@@ -83,7 +83,7 @@ def receipts(request: Request, draft: Draft, findings: Sequence[Finding]) -> Rec
     cited = {id_ for sentence in draft.sentences for id_ in sentence.cites}
     lacking = (note for found in findings if found.sentence is None for note in found.note_ids)
     return Receipts(
-        notes=tuple(note for note in request.notes if note.origin != "file" or note.id in cited),
+        notes=tuple(note for note in request.notes if not note.is_source or note.id in cited),
         left_out=request.left_out,
         missing=numbered(lacking),
         subject=marked(draft.subject, SUBJECT),

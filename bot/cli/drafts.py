@@ -183,7 +183,7 @@ def _receipt(request: Request, checked: Checked) -> Iterator[str]:
         yield f"Send at: {request.send_at:%A %d %B, %H:%M %Z}"
     yield from map(file_line, request.files)
     cited = {id_ for sentence in checked.draft.sentences for id_ in sentence.cites}
-    places = (note.speaker for note in request.notes if note.origin == "file" and note.id in cited)
+    places = (note.speaker for note in request.notes if note.is_source and note.id in cited)
     yield from (f"Source: {place}" for place in dict.fromkeys(places))
     for check in summary(checked.checks, len(request.facts)):
         yield f"{_MARKS[check.state]} {check.label}"

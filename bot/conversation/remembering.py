@@ -15,6 +15,7 @@ from pipeline.errors import UserError
 from pipeline.memory.mail import statuses
 from pipeline.notes.forms import without_private
 from pipeline.notes.read import checked_text
+from pipeline.notes.split import split_lines
 from pipeline.style.samples import MOST_PASTED, with_sample
 
 _BETWEEN_SAMPLES = re.compile(r"^[ \t]*(?:[-—=*_]{3,}|—)[ \t]*$", re.MULTILINE)
@@ -41,7 +42,7 @@ def obey_memory(context: Context, message: Message, phrase: Phrase) -> None:
         checked_text(message.text)
         match phrase:
             case ("remember", text):
-                _save(context, text, facts.replaced_by(context.profile.facts, text))
+                _remember(context, text)
             case ("change_fact", _):
                 words, value = _change(phrase)
                 old = _one(context, words)
@@ -67,6 +68,14 @@ def forget_fact(context: Context, token: str) -> None:
     context.profile = context.profile.but(facts=tuple(fact for fact in held if fact not in gone))
     what = "Forgotten:" if gone else "That fact has already been changed or forgotten."
     context.tell(fact_notice(what, [fact.text for fact in gone], []))
+
+
+def _remember(context: Context, text: str) -> None:
+    """Each item of a list is a fact of its own."""
+    lines = split_lines(text.split("\n"))
+    is_list = all(line.before.strip() for line in lines)
+    for each in [line.text for line in lines] if is_list else [text]:
+        _save(context, each, facts.replaced_by(context.profile.facts, each))
 
 
 def _save(context: Context, text: str, old: Fact | None) -> None:

@@ -6,11 +6,10 @@ from hashlib import sha256
 
 from pipeline.author import Fact
 from pipeline.errors import UserError
-from pipeline.text.wordlists import words_of
+from pipeline.text.wordlists import is_a, words_of
 
 MOST_FACTS, LONGEST_FACT = 50, 500
 _TOPIC = re.compile(r"((?:my|our|the) .{1,60}?)(?: is | are |: | = )", re.IGNORECASE)
-_OWNERS = ("my", "our", "the")
 
 
 def with_fact(facts: Sequence[Fact], new: Fact, old: Fact | None) -> tuple[Fact, ...]:
@@ -59,4 +58,4 @@ def _topic(text: str) -> str:
 
 
 def _bare(text: str) -> set[str]:
-    return set(words_of(text)).difference(_OWNERS)
+    return {word for word in words_of(text) if not is_a("function_word", word)}

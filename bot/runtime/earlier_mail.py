@@ -73,6 +73,7 @@ def _as_mail(conversation: Conversation, profile: Profile) -> EarlierMail:
         recipients=tuple(
             p for p in mail.recipients if (p.address or p.chat) not in delivery.refused
         ),
+        sender=request.sender,
         format=request.format,
         message_id=delivery.message_id,
         references=f"{quoted.references} {quoted.message_id}".strip() if quoted else "",

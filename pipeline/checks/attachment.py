@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from pipeline.checks import lexicon
 from pipeline.checks.passage import Passage
+from pipeline.checks.recalled import cited_passages
 from pipeline.checks.texts import Texts, finding
 from pipeline.checks.value_index import ValueIndex
 from pipeline.findings import Finding
@@ -46,8 +47,9 @@ Noted = dict[str, list[Anchor]]  # by key, each place where the notes have it
 def check_attachment(texts: Texts) -> list[Finding]:
     if not texts.statements:
         return []
-    notes = texts.sources.said
-    values = texts.sources.known.values
+    recalled = cited_passages(texts)
+    notes = texts.sources.said + recalled
+    values = (texts.sources.with_context if recalled else texts.sources.known).values
     names = {word.plain for each in notes + texts.statements for word in each.names}
     # A name that comes up again and again has no one place to be moved from.
     mentions = Counter(word.plain for note in texts.sources.notes for word in note.words)

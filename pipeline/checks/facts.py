@@ -13,6 +13,7 @@ from pipeline.checks.meaning import check_meaning
 from pipeline.checks.names import check_names
 from pipeline.checks.outcomes import as_passed, overrule, support_check, with_outcomes
 from pipeline.checks.pairing import Pairing
+from pipeline.checks.recalled import without_pointers
 from pipeline.checks.repeats import each_once
 from pipeline.checks.samples import with_sample_leaks
 from pipeline.checks.texts import Sources, Texts
@@ -54,6 +55,7 @@ class FactChecker:
             findings += check_meaning(paired, coverage=coverage)
         elif coverage:
             findings += uncited(texts)
+        findings = without_pointers(findings, texts)
         findings = with_sample_leaks(findings, texts) if meaning else findings
         findings = [
             _unless_own(_unless_quoted(each, texts), draft, paired) for each in each_once(findings)

@@ -110,7 +110,8 @@ async def with_questions(job: Job, work: Work, questions: Sequence[Question]) ->
     found = [*others, *which, *ask_timezone(request, request.clock(job.author))]
     still_open = list({each.key: each for each in found if each.key not in settled}.values())
     still_open[:0] = files.ask_about_files(request, has_model=bool(job.models))
-    if not still_open and not (request.notes if job.models else request.facts):
+    given = [note for note in request.notes if note.origin != "known"]
+    if not still_open and not (given if job.models else request.facts):
         still_open = [_NOTHING_LEFT]
     return work.but(request=request, questions=tuple(still_open[:MOST_QUESTIONS]))
 
@@ -134,7 +135,7 @@ async def _gate_and_write(job: Job, work: Work) -> Turn:
     async with Writing(job, _earlier(work)) as writing:
         await writing.start(request, likely)
         # Whether other people's words are enough to write from is no matter for a rule.
-        has_sources = any(note.words("pasted") for note in request.notes)
+        has_sources = any(note.words("pasted") for note in request.notes if note.origin != "known")
         doubts = [
             q for q in await proposed(job, request) if q.kind != "no_facts" or not has_sources
         ]

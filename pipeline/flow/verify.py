@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from pipeline.checks.facts import overrule
+from pipeline.checks.recalled import with_receipts
 from pipeline.checks.review import Opinions
 from pipeline.draft import Draft, Sentence
 from pipeline.findings import Check, FactReport, Finding
@@ -100,6 +101,7 @@ def _place(finding: Finding) -> int | tuple[int, ...]:
 def _verify(job: Job, request: Request, plan: Plan, draft: Draft, plain: bool) -> Verified:
     # The plain composer's sentences are the notes, so only an edit can change their meaning.
     edited = any(sentence.own for sentence in draft.sentences)
+    draft = with_receipts(draft, request, job.author)
     facts = job.checker.verify(draft, request, job.author, meaning=edited or not plain)
     if plain:
         findings = (f.but(blocks=False) if f.doubt else f for f in facts.findings)
@@ -107,12 +109,13 @@ def _verify(job: Job, request: Request, plan: Plan, draft: Draft, plain: bool) -
     style = check_style(draft, request, job.style, plan.message_type)
     checklist, unready = check_readiness(draft, request, job.author, job.style, plan.message_type)
     sources = dict(enumerate(facts.sources))
-    sentences = (_cited(s, sources.get(at, ())) for at, s in enumerate(draft.sentences))
+    recalled = {note.id for note in request.notes if note.is_recalled}
+    sentences = (_cited(s, sources.get(at, ()), recalled) for at, s in enumerate(draft.sentences))
     return Verified(draft.but(sentences=tuple(sentences)), facts, (*style, *unready), checklist)
 
 
-def _cited(sentence: Sentence, found: tuple[int, ...]) -> Sentence:
+def _cited(sentence: Sentence, found: tuple[int, ...], recalled: set[int]) -> Sentence:
     """A writer's citation is a claim. Where the check found other sources, they replace it."""
     if sentence.own or not found or set(found) & set(sentence.cites):
         return sentence
-    return sentence.but(cites=found)
+    return sentence.but(cites=(*found, *sorted(recalled.intersection(sentence.cites))))

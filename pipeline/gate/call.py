@@ -22,7 +22,7 @@ from pipeline.gate.shapes import (
 from pipeline.job import Job
 from pipeline.memory.mail import statuses
 from pipeline.models.bounds import items, letters
-from pipeline.note import Kept, Note, Origin
+from pipeline.note import Kept, Origin
 from pipeline.notes.amend import amend, marks
 from pipeline.notes.recipients import own_words, readdressed, stands_in
 from pipeline.notes.view import ranges, request_view
@@ -128,7 +128,7 @@ async def ask_gate(
     own = await questions_of(job, reply.questions, request)
     covered = {id_ for question in own for id_ in question.note_ids}
     rest = [q async for q in upheld if not own or set(q.note_ids) - covered]
-    theirs = "\n".join(note.words("pasted") for note in request.notes if not _is_source(note))
+    theirs = "\n".join(note.words("pasted") for note in request.notes if not note.is_source)
     plan = Plan(
         message_type=_type(reply.type, request, job.style),
         guidance=guidance,
@@ -169,10 +169,6 @@ def _type(named: str, request: Request, style: Style) -> str:
     return by_cue.name if by_cue in style.own_types else GENERAL
 
 
-def _is_source(note: Note) -> bool:
-    return note.origin == "file" or note.is_recalled
-
-
 def _decided_by_author(request: Request) -> set[int]:
     """Notes that the author put back or added themselves, before editing their first message."""
     marked = (each for each in request.amendments if isinstance(each, Mark) and each.later)
@@ -191,7 +187,7 @@ def _classified(request: Request, reply: GateReply) -> Request:
         if (
             note
             and id_ not in decided
-            and not _is_source(note)
+            and not note.is_source
             and (note.origin == origin or id_ in reply.own)
         ):
             request = amend(request, *marks(note, words, use))

@@ -131,6 +131,7 @@ def following(request: Request, mail: EarlierMail, *, in_thread: bool) -> Reques
         request = amend(request, Configure(options=Options(format=mail.format)))
     if not in_thread or request.quoted:
         return request
+    request = amend(request, Configure(sender=request.sender or mail.sender or None))
     thread = QuotedMail(
         subject=mail.subject, message_id=mail.message_id, references=mail.references
     )

@@ -62,7 +62,11 @@ async def test_a_fact_is_saved_changed_listed_and_forgotten(chat):
     await chat.restart()
     card = chat.last(await chat.say("what do you remember?"))
     assert "1. my desk is 7C" in words(card) and "2. my phone number is 555 0100" in words(card)
-    await chat.say("forget my phone number")
+    await chat.say("remember:\n- I ship it on Mondays\n- our code is X9")
+    await chat.say("forget it")
+    assert "4. our code is X9" in words(chat.last(await chat.say("my facts")))
+    for words_for_it in ("fact 4", "fact 3", "my phone number"):
+        await chat.say(f"forget {words_for_it}")
     await chat.click(chat.last(await chat.say("my facts")), "Forget")
     assert "Nothing yet" in words(chat.last(await chat.say("my facts")))
 
@@ -178,6 +182,21 @@ async def test_a_voice_signs_and_is_read_and_cleared(chat):
     card = chat.last(await chat.say("my voice"))
     assert "Rotterdam" in words(card) and offers(card, "Clear voice")
     assert "Rotterdam" not in words(chat.last(await chat.say("clear my voice")))
+
+
+async def test_a_full_memory_fits_on_its_cards(workspace):
+    await workspace.start()
+    await workspace.say(
+        "remember:\n" + "\n".join(f"- item {n} {'is long ' * 60}" for n in range(12))
+    )
+    for start in (12, 31):
+        rows = (f"- item {n} {'is long ' * 60}" for n in range(start, start + 19))
+        await workspace.say("remember:\n" + "\n".join(rows))
+    assert "at most 50" in await told(workspace, "remember that my desk is 4A")
+    assert "50. item 49" in await told(workspace, "my facts")
+    samples = (f"Hi,\n\n{'All is well. ' * 110}Number {n}." for n in range(8))
+    await workspace.say("learn my voice:\n" + "\n---\n".join(samples))
+    assert "Number 7." in await told(workspace, "my voice")
 
 
 async def test_an_edited_message_shows_the_next_writer_the_manner(workspace):

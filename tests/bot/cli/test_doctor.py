@@ -43,3 +43,13 @@ async def test_each_failure_names_its_setting_and_no_secret(tmp_path, monkeypatc
     named = ["DATABASE_URL", "ANTHROPIC_API_KEY", "SLACK_BOT_TOKEN", "MICROSOFT_APP_", "SMTP_URL"]
     assert all(name in detail for name, detail in zip(named, failures, strict=True))
     assert "hunter2" not in "".join(failures)
+
+
+async def test_a_team_document_that_cannot_be_read_is_named(tmp_path, monkeypatch):
+    (folder := tmp_path / "facts").mkdir()
+    (folder / "hours.md").write_text("We open at 9.")
+    monkeypatch.setenv("DRAFTGATE_FACTS", str(folder))
+    assert (await results())["Team facts"].state == "ok"
+    (folder / "prices.xlsx").write_bytes(b"PK\3\4 broken")
+    found = (await results())["Team facts"]
+    assert found.state == "failed" and "prices.xlsx" in found.detail and "1 passage" in found.detail

@@ -105,3 +105,13 @@ def test_a_file_is_a_source_and_one_that_cannot_be_read_is_named(run, tmp_path):
     assert "The lamp is $35." in result.stdout and "Source: prices.csv, row 3" in result.stderr
     unread = run("-", "--file", str(tmp_path / "old.doc"), given=notes)
     assert "old.doc: it is in an old Office format" in unread.stdout
+
+
+def test_a_batch_draws_on_the_teams_documents(run, tmp_path):
+    (folder := tmp_path / "facts").mkdir()
+    (folder / "refunds.md").write_text("Refunds take 30 days.")
+    with FakeModel() as model:
+        model.script("write", letter("Hi,\n\nRefunds take 30 days.[n2,3]"))
+        env = {"DRAFTGATE_MODEL": ""} | model.env | {"DRAFTGATE_FACTS": str(folder)}
+        [row] = batch(run, {"id": 1, "notes": "Email ana@example.com\n- the refund terms"}, env=env)
+    assert row["status"] == "draft" and row["notes"][2]["source"].startswith("refunds.md")

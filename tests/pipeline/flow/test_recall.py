@@ -81,6 +81,22 @@ async def test_a_passage_is_offered_need_not_be_used_and_is_checked(start, model
         assert (await thread.notes(notes)).status == status
 
 
+@pytest.mark.parametrize("cites", ["[n2,3]", "[n2]"])
+async def test_a_note_that_points_at_a_fact_is_met_by_it_with_a_receipt(thread, model, cites):
+    thread.author = MIRA.but(facts=(Fact(text="book me at https://cal.example.com/mira"),))
+    model.script("write", letter(f"Hi,\n\nBook me at https://cal.example.com/mira.{cites}"))
+    turn = await thread.notes("Email tomas@example.com\n- send him my link")
+    assert turn.status == "draft" and thread.checked.draft.sentences[1].cites == (2, 3)
+
+
+async def test_a_stored_value_in_the_place_of_another_is_found(thread, model):
+    prices = Fact(text="Team plan: $29 per seat per month. Onboarding is $600 once.")
+    thread.author = MIRA.but(facts=(prices,))
+    model.script("write", letter("Hi,\n\nThe Team plan is $600 per seat per month.[n2,3]"))
+    await thread.notes("Email tomas@example.com\n- what the Team plan costs")
+    assert [each.kind for each in thread.checked.findings if each.blocks] == ["swapped"]
+
+
 async def test_a_guest_gets_nothing_of_the_teams(start, model, folder):
     thread = start(DRAFTGATE_FACTS=str(folder))
     thread.author = MIRA.but(is_guest=True)
