@@ -115,7 +115,7 @@ async def ask_gate(
     request, guidance = await narrowed(job, _classified(request, reply), reply)
     chosen = [a for a in request.amendments if a.later and not isinstance(a, Add | Mark | Replace)]
     request = _addressed(request, reply.recipients)
-    request = with_settings(request, reply.settings, own_words(request))
+    request = with_settings(request, reply.settings, own_words(request, "private"))
     request, unclear = scheduled(request, reply.send_at, job.author, own_words(request))
     request, which = with_earlier(request, earlier) if earlier else (request, ())
     request = amend(request, *chosen)  # what the author asked for since their first message stands

@@ -19,7 +19,7 @@ from pipeline.gate.shapes import (
 )
 from pipeline.job import Job
 from pipeline.models.bounds import items, letters
-from pipeline.note import Note
+from pipeline.note import Note, Use
 from pipeline.notes.amend import amend, is_same, marks, marks_across, next_id, replacements
 from pipeline.notes.commands import put_back
 from pipeline.notes.files import detached
@@ -29,6 +29,7 @@ from pipeline.notes.view import request_view
 from pipeline.prompts import load_prompt
 from pipeline.request import Answered, Readdress, Recipient, Replace, Request
 from pipeline.text.quotes import as_typed, contains
+from pipeline.values import find_values
 from pipeline.work import Command, Work
 
 
@@ -103,7 +104,11 @@ async def read_reply(
     reply = await job.caller.ask(
         "read", "gate", load_prompt("reply"), given, ReplyReading, _decision
     )
-    if reply.action not in ("none", "draft_without"):
+    # A go-ahead that comes with a change is for the changed draft, which has yet to be shown.
+    changes = (reply.add, reply.replace, reply.omit, reply.put_back, reply.detach)
+    if reply.action not in ("none", "draft_without") and not (
+        reply.action == "approve" and (any(changes) or _readdresses(request, reply, text))
+    ):
         command = Command(name=reply.action, argument=reply.argument.strip())
         return Reading(work.request, work.questions, reply.say.strip(), command)
     settled = [
@@ -115,7 +120,9 @@ async def read_reply(
     request = await _amended(job, request, reply, said, settled=bool(settled))
     request = _addressed(request, reply.recipients, text)
     offered = "\n".join(subject for exchange in work.talk for subject in exchange.subjects)
-    request = with_settings(request, reply.settings, f"{text}\n{offered}", later=True)
+    parts = (part for note in request.typed[len(work.request.typed) :] for part in note.pieces)
+    open_words = " ".join(part.text for part in parts if part.use not in ("private", "pasted"))
+    request = with_settings(request, reply.settings, f"{open_words}\n{offered}", later=True)
     request, unclear = scheduled(
         request, reply.send_at, request.clock(now).but(now=now.now), text, later=True
     )
@@ -185,7 +192,7 @@ async def _amended(
     text = " ".join(note.text for note in said)
     for quote in reply.put_back:
         request = _put_back(request, quote)
-    request, lost = _corrected(request, reply.replace, text)
+    request, lost = _corrected(request, reply.replace, text, job.author)
     for omission in reply.omit:
         among = request.typed if omission.note else said
         request = withheld(request, omission, omission.why, among, later=True)
@@ -194,7 +201,8 @@ async def _amended(
     wishes = [marks_across(said, words, "context", later=True) for words in reply.wish]
     # Words that were misquoted are not guessed at: the writer gets the whole reply.
     if lost or not all(facts):
-        facts = [marks(note, "", "fact", later=True) for note in said]
+        uses = await _uses(job, request, reply, said)
+        facts = [marks(note, "", uses[note.id], later=True) for note in said]
     if not all(wishes) or (settled and not (facts or reply.replace or reply.omit)):
         wishes = [marks(note, "", "context", later=True) for note in said]
     request = amend(request, *(m for note in said for m in marks(note, "", "command", later=True)))
@@ -205,7 +213,21 @@ async def _amended(
     return amend(request, *(mark for found in facts for mark in found))
 
 
-def _corrected(request: Request, asked: Sequence[Correction], text: str) -> tuple[Request, bool]:
+async def _uses(
+    job: Job, request: Request, reply: ReplyReading, said: Sequence[Note]
+) -> dict[int, Use]:
+    """Each sentence of the reply is a fact, unless it repeats what the reply takes out."""
+    why = next((each.why for each in reply.omit if each.why != "superseded"), None)
+    rest = amend(request, *(m for note in said for m in marks(note, "", "command")))
+    return {
+        note.id: why if why and await job.leaks(note.words("fact"), rest) else "fact"
+        for note in said
+    }
+
+
+def _corrected(
+    request: Request, asked: Sequence[Correction], text: str, author: Author
+) -> tuple[Request, bool]:
     """All at once, so that two values can change places. Also says whether any was not made."""
     places: list[Replace] = []
     lost = False
@@ -213,9 +235,16 @@ def _corrected(request: Request, asked: Sequence[Correction], text: str) -> tupl
         note, new = request.note(each.note), as_typed(text, each.new)
         found = replacements(note, each.old, new) if note and new else []
         clash = any(_overlap(place, other) for place in found for other in places)
+        clash |= bool(note and _are_unlike(note, found, author))
         places += [] if clash else found
         lost |= clash or not found
     return amend(request, *sorted(places, key=lambda place: -place.start)), lost
+
+
+def _are_unlike(note: Note, places: Sequence[Replace], author: Author) -> bool:
+    """As the two in "40 seats at $40" are: only one of them can be meant."""
+    values = find_values(note.amended, author) if len(places) > 1 else []
+    return len({(v.kind, v.unit) for v in values for p in places if v.start <= p.start < v.end}) > 1
 
 
 def _overlap(a: Replace, b: Replace) -> bool:
@@ -246,6 +275,10 @@ def _addressed(request: Request, people: Sequence[Addressee], text: str) -> Requ
     said = "\n".join([own_words(request), *vouched])
     request = amend(request, Readdress(remove=tuple(gone), later=True))
     return readdressed(request, added, said, later=True)
+
+
+def _readdresses(request: Request, reply: ReplyReading, text: str) -> bool:
+    return _addressed(request, reply.recipients, text).recipients != request.recipients
 
 
 def _is_meant(known: Recipient, person: Recipient) -> bool:

@@ -18,6 +18,7 @@ from pipeline.notes.amend import amend, marks, marks_across
 from pipeline.notes.recipients import checked_address, stands_in
 from pipeline.request import Configure, Options, Question, Request, Reschedule
 from pipeline.text.quotes import as_typed, contains
+from pipeline.text.wordlists import terms_of
 
 _NOTE_ID = re.compile(r"\[n\d+\]")
 _MOST_CHOICES = 4
@@ -56,15 +57,26 @@ def withheld(
     """Where the words are not found, their whole note goes: too much is safer than too little."""
     words, note = " ".join(_NOTE_ID.sub("", quote.words).split()), request.note(quote.note)
     found = marks(note, words, why, later=later) if note else []
+    notes = [request.note(each.id) or each for each in among]
     if words and (not found or why == "private"):
-        notes = [request.note(each.id) or each for each in among]
         elsewhere = marks_across(notes, words, why, later=later)
         # A secret is cut wherever it recurs, but one or two words may recur by chance.
         found = elsewhere if not found or (elsewhere and len(words.split()) > 2) else found
-    is_gone = note and contains(" ".join(left.note.text for left in note.left_out()), words)
-    if note and not found and not is_gone:
-        found = marks(note, "", why, later=later)
+    gone = (left for each in ([note] if note else notes) for left in each.left_out())
+    if not found and not contains(" ".join(left.note.text for left in gone), words):
+        meant = [each for each in notes if why == "private" and _is_like(each, words)]
+        meant += [note] if note else []
+        if why == "private" and later and not quote.note:  # the reply itself
+            meant = meant or notes
+        found = [mark for each in meant for mark in marks(each, "", why, later=later)]
     return amend(request, *found)
+
+
+def _is_like(note: Note, words: str) -> bool:
+    """Whether a quote that is nowhere to be found may be a loose one of this note."""
+    ours, quoted = terms_of(note.text), terms_of(words)
+    shared = len(ours & quoted)
+    return not note.is_recalled and shared >= max(2, min(len(ours), len(quoted)) / 2)
 
 
 def with_settings(
@@ -91,9 +103,16 @@ def scheduled(
     request: Request, asked: SendAt | None, author: Author, said: str, *, later: bool = False
 ) -> tuple[Request, tuple[Question, ...]]:
     """A time that cannot be used is asked about, so that the message never goes at once instead."""
-    if asked is None or not contains(said, asked.words):
+    if asked is None:
         return request, ()
-    request = amend(request, *marks_across(request.typed, asked.words, "context", later=later))
+    if not contains(said, asked.words):
+        is_theirs = any(contains(note.text, asked.words) for note in request.typed)
+        is_idle = request.send_at or asked.time in ("", "now") or not asked.words.strip()
+        return request, () if is_theirs or is_idle else (_when(),)
+    # The same words elsewhere, as in "the launch is on Friday", are a fact for the reader.
+    own = [note for note in request.typed if not (later or note.words("pasted"))]
+    if len(places := marks_across(own, asked.words, "context")) == 1:
+        request = amend(request, *places)
     if asked.time == "now":
         return amend(request, Reschedule(at=None, later=later)), ()
     with suppress(ValueError, OverflowError, OSError, ZoneInfoNotFoundError):
@@ -102,8 +121,12 @@ def scheduled(
         at = at if at.tzinfo else at.replace(tzinfo=ZoneInfo(zone) if zone else author.now.tzinfo)
         if at > author.now:
             return amend(request, Reschedule(at=at, later=later)), ()
-    text = f"When should this go out? “{asked.words}” is not a time that is still to come."
-    return request, (Question(key="send_at", kind="gap", text=text, topic="the send time"),)
+    return request, (_when(f" “{asked.words}” is not a time that is still to come."),)
+
+
+def _when(why: str = "") -> Question:
+    text = f"When should this go out?{why}"
+    return Question(key="send_at", kind="gap", text=text, topic="the send time")
 
 
 async def questions_of(job: Job, queries: Iterable[Query], request: Request) -> list[Question]:

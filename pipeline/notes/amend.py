@@ -162,5 +162,6 @@ def _with(people: Iterable[Recipient], added: Iterable[Recipient]) -> tuple[Reci
         if at is None:
             merged.append(person)
         else:
-            merged[at] = merged[at].but(**{k: v for k, v in person.model_dump().items() if v})
+            given = {k: v for k, v in person.model_dump().items() if v or k == "standing"}
+            merged[at] = merged[at].but(**given)
     return tuple(merged)

@@ -9,6 +9,7 @@ from email_validator import EmailNotValidError, validate_email
 from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.limits import MAX_RECIPIENTS
+from pipeline.note import Use
 from pipeline.notes.amend import amend, is_same, marks
 from pipeline.request import (
     Configure,
@@ -31,7 +32,7 @@ def checked_address(address: str) -> str:
         raise UserError(f"{address[:80]} is not a valid email address. {error}") from None
 
 
-def own_words(request: Request) -> str:
+def own_words(request: Request, *without: Use) -> str:
     """What the author typed. Nothing below a paste counts, as it could be part of the paste."""
     first = (note for note in request.typed if note.origin in ("notes", "quoted"))
     above = takewhile(lambda note: note.origin == "notes", first)
@@ -40,7 +41,7 @@ def own_words(request: Request) -> str:
         part.text
         for note in (*above, *later)
         for part in note.pieces
-        if part.use not in ("pasted", "instruction")
+        if part.use not in ("pasted", "instruction", *without)
     )
 
 
@@ -48,7 +49,7 @@ def stands_in(text: str, address: str) -> bool:
     """Whole: ana@example.com does not stand in diana@example.com or ana@example.com.au."""
     for found in find_all(text, address):
         before, after = text[max(0, found.start() - 2) : found.start()], text[found.end() :][:2]
-        joined_before = before[-1:] in (".", "-", "+", "_") and before[:-1].isalnum()
+        joined_before = before[-1:] in (".", "-", "+", "_", "'", "’") and before[:-1].isalnum()
         if not (joined_before or (after[:1] in (".", "-") and after[1:].isalnum())):
             return True
     return False
@@ -75,6 +76,9 @@ def readdressed(
             address = ""
         if address or (name and not any(_is_called(each, name) for each in request.offered)):
             add.append(Recipient(name=name, address=address, field=person.field))
+    # "Email Ana" may mean another Ana than the one in `bcc: ana@…`, so a name moves no copy.
+    copies = [p for p in (*request.recipients, *add) if p.address and p.field != "to" and not later]
+    add = [p for p in add if p.address or not any(_is_namesake(p, copy) for copy in copies)]
     request = amend(request, Readdress(add=tuple(add), offer=tuple(offer), later=later))
     return amend(request, *_address_marks(request, add))
 
@@ -99,6 +103,10 @@ def with_defaults(request: Request, author: Author) -> Request:
     if len(request.recipients) > MAX_RECIPIENTS:
         raise UserError(f"That is more than the limit of {MAX_RECIPIENTS} recipients.")
     return request
+
+
+def _is_namesake(person: Recipient, other: Recipient) -> bool:
+    return person.field != other.field and is_same(person, other)
 
 
 def _is_called(person: Recipient, name: str) -> bool:

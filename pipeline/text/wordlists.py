@@ -60,3 +60,9 @@ def content_words(text: str) -> set[str]:
     """The stems of the words that carry meaning."""
     words = (word.replace("’", "'") for word in words_of(text))
     return {stem(word) for word in words if word[0].isalpha() and not is_a("function_word", word)}
+
+
+def terms_of(text: str) -> set[str]:
+    """Its content words and its figures."""
+    figures = (word for word in words_of(text.replace(",", "")) if word[0].isdigit())
+    return content_words(text).union(figures)

@@ -7,7 +7,7 @@ from pipeline.gate.plain.doubts import Sorted, held
 from pipeline.note import Note, Use
 from pipeline.notes.amend import amend
 from pipeline.request import Mark, Request
-from pipeline.text.wordlists import content_words, has, pattern, without_code, words_of
+from pipeline.text.wordlists import content_words, has, pattern, terms_of, without_code
 
 _STRUCK = re.compile(r"~~[^~\n]{1,300}~~ ?|(?<![\w~])~(?=\S)[^~\n]{1,80}(?<=[^\s(])~(?![\w~$€£]) ?")
 _OPENING = (
@@ -174,14 +174,14 @@ def _hold_named(state: Sorted, banned: Sequence[str]) -> Sorted:
     readers = content_words(" ".join(person.name for person in request.recipients))
     signs = [
         (
-            _terms(words) - readers,
-            _terms(" ".join(_NAME_OR_FIGURE.findall(words))) - readers,
+            terms_of(words) - readers,
+            terms_of(" ".join(_NAME_OR_FIGURE.findall(words))) - readers,
         )
         for words in banned
     ]
 
     def names_one(text: str) -> bool:
-        terms = _terms(text)
+        terms = terms_of(text)
         return any((every and every <= terms) or telling & terms for every, telling in signs)
 
     for note in request.typed if signs else ():
@@ -190,9 +190,3 @@ def _hold_named(state: Sorted, banned: Sequence[str]) -> Sorted:
     if signs and names_one(request.topic):
         return state._replace(request=state.request.but(topic=""))
     return state
-
-
-def _terms(text: str) -> set[str]:
-    return content_words(text) | {
-        word for word in words_of(text.replace(",", "")) if word[0].isdigit()
-    }
