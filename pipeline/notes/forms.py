@@ -4,12 +4,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from pipeline.note import Note
 from pipeline.notes.addresses import people_in
 from pipeline.notes.recipients import FIELDS, checked_address
-from pipeline.notes.split import Line, split_lines
+from pipeline.notes.split import PRIVATE_LABEL, Line, split_lines
 from pipeline.request import Amendment, Configure, Options, Readdress, Recipient
 
-PRIVATE_LABEL = re.compile(r"[*_#(\[ ]{0,8}private[*_]{0,2} ?[:：][*_]{0,2}\s*", re.IGNORECASE)
 _PRIVATE_HEADING = re.compile(r"[*_#\[ ]{0,8}private(?: notes?)?[*_:：\] ]{0,5}", re.IGNORECASE)
 _PRIVATE_TAG = re.compile(r"[(\[]private[)\]][.!]?$|^[(\[]private[)\]]", re.IGNORECASE)
 _ADDRESSES = re.compile(
@@ -54,7 +54,7 @@ def private_lines(lines: Sequence[Line]) -> Iterator[int]:
         if _PRIVATE_HEADING.fullmatch(line.text) and not line.text.isalpha():
             yield from range(at, _end_of_section(lines, at))
         elif PRIVATE_LABEL.match(line.text) or _PRIVATE_TAG.search(line.text):
-            yield from range(at, _end_of_nesting(lines, at))
+            yield from range(at, end_of_nesting(lines, at))
 
 
 def without_private(text: str) -> str:
@@ -70,17 +70,22 @@ def _end_of_section(lines: Sequence[Line], at: int) -> int:
     heading, below = lines[at], range(at + 2, len(lines))
     if heading.text.startswith("#"):
         return next((end for end in below if lines[end].text.startswith("#")), len(lines))
-    if (nested := _end_of_nesting(lines, at)) > at + 1 and heading.before.strip():
+    if (nested := end_of_nesting(lines, at)) > at + 1 and heading.before.strip():
         return nested
-    return next((end for end in below if lines[end].before.startswith("\n\n")), len(lines))
+    return next((end for end in below if ends_block(lines[end - 1], lines[end])), len(lines))
 
 
-def _end_of_nesting(lines: Sequence[Line], at: int) -> int:
+def ends_block(above: Line | Note, line: Line | Note) -> bool:
+    """A blank line does, but not between two items of a list."""
+    return line.before.startswith("\n\n") and not (above.before.strip() and line.before.strip())
+
+
+def end_of_nesting(lines: Sequence[Line | Note], at: int) -> int:
     level = _indent(lines[at])
     ends = (end for end in range(at + 1, len(lines)) if _indent(lines[end]) <= level)
     return next(ends, len(lines))
 
 
-def _indent(line: Line) -> int:
+def _indent(line: Line | Note) -> int:
     spacing = line.before.lstrip("\n").expandtabs(4)
     return len(spacing) - len(spacing.lstrip()) + 2 * (line.before.strip() in ("◦", "○"))

@@ -8,11 +8,11 @@ from pipeline.limits import MAX_CHARACTERS, MAX_NOTES
 from pipeline.note import Note, Origin, Part
 from pipeline.notes.amend import amend, marks, next_id, whole
 from pipeline.notes.files import with_new_files
-from pipeline.notes.forms import PRIVATE_LABEL, command_in, private_lines
+from pipeline.notes.forms import command_in, private_lines
 from pipeline.notes.mail_files import read_mail
 from pipeline.notes.pasted import Pasted, find_pasted
 from pipeline.notes.request_line import has_request_line
-from pipeline.notes.split import Line, normalise, sentences_of, split_lines
+from pipeline.notes.split import PRIVATE_LABEL, Line, normalise, sentences_of, split_lines
 from pipeline.request import Add, Amendment, QuotedMail, Readdress, Request, ThreadMessage
 from pipeline.steps import SetNotes
 from pipeline.text.wordlists import pattern

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from pipeline.text.sentences import split_sentences
 
+PRIVATE_LABEL = re.compile(
+    r"""(?:[^\w>"'“‘`|]|_){0,8}private[*_]{0,2} ?[:：][*_]{0,2}\s*""", re.IGNORECASE
+)
 _BULLET = re.compile(
     r"[ \t]*(?:(?:\(?\d{1,3}[.)]|\(?[a-h]\)|[-*+–—]|o(?= {2}))[ \t]+|-(?=[^\W\d])"
     r"|[•◦▪‣·●○■□➤►→⁃\uf0b7\uf0a7][ \t]*)?"
@@ -50,7 +53,8 @@ def split_lines(lines: Sequence[str], apart: frozenset[int] = frozenset()) -> li
             found.append(Line(at, breaks + mark, line[len(mark) :]))
             breaks = "\n"
         at = end
-    return _run_on(found[0]) if len(found) == 1 and not apart else found
+    is_run_on = len(found) == 1 and not apart and not PRIVATE_LABEL.match(found[0].text)
+    return _run_on(found[0]) if is_run_on else found
 
 
 def sentences_of(line: Line) -> Iterator[Line]:
@@ -115,8 +119,10 @@ def _run_on(line: Line) -> list[Line]:
 
 
 def _joins_two_words(cut: re.Match[str]) -> bool:
-    """As in "$20 / month" and "Mon / Wed": a note of one word is seldom meant."""
+    """As in "$20 / month", "Mon / Wed" and "60 / 40": a note of one word is seldom meant."""
     rest = cut.string[cut.end() : cut.end() + 40]
+    is_ratio = cut.string[cut.start() - 1 : cut.start()].isdigit() and rest[:1].isdigit()
     return "/" in cut[0] and bool(
-        re.match(r"[^\W\d]+(?:[,.]| /|$)|(?:month|year|day|hour)\b", rest)
+        (is_ratio and cut.string.count(" / ") == 1)
+        or re.match(r"[^\W\d]+(?:[,.]| /|$)|(?:month|year|day|hour)\b", rest)
     )

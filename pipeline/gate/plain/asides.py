@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from pipeline.gate.plain.doubts import Sorted, held
 from pipeline.note import Note, Use
 from pipeline.notes.amend import amend
+from pipeline.notes.forms import end_of_nesting, ends_block
 from pipeline.request import Mark, Request
 from pipeline.text.wordlists import content_words, has, pattern, terms_of, without_code
 
@@ -58,6 +60,9 @@ def take_asides(state: Sorted, notes: Sequence[Note], *, on_request_line: bool) 
                     if is_planted
                     else _borne_on(lines, number, at, is_prose)
                 )
+                if use == "private" and line[-1] in borne_on:
+                    end = end_of_nesting([each[0] for each in lines], number)
+                    borne_on = [*borne_on, *chain(*lines[number + 1 : end])]
                 gone[use] |= {each.id: each for each in borne_on}
     for use, marked in gone.items():
         request = left_out(request, list(marked.values()), use)
@@ -141,7 +146,7 @@ def _borne_on(lines: list[list[Note]], number: int, at: int, is_prose: bool) -> 
     if alone and text.rstrip("*_").endswith(":"):
         below = [*lines[number + 1 : number + 2]]
         for each in lines[number + 2 :]:
-            if each[0].before.startswith("\n\n") or (
+            if ends_block(below[-1][0], each[0]) or (
                 line[0].mark and each[0].before == line[0].before
             ):
                 break

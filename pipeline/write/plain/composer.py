@@ -110,7 +110,7 @@ def _said(
                 role=role,
                 cites=(note.id,),
             )
-        elif heading := re.fullmatch(r"#{1,6} +(.+)", text):
+        elif heading := re.fullmatch(r"#{1,6} +(?!of )(.+)", text):
             yield Sentence(text=heading[1], before="\n\n", role="heading", cites=(note.id,))
         else:
             told = pattern("{speech_verb}|{message_noun}").search(note.words("context")) is not None

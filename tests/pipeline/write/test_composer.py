@@ -93,3 +93,14 @@ def test_headings_nesting_code_and_tables_are_kept():
 def test_notes_in_another_language_stay_as_they_are():
     turn = converse("E-Mail an Frau Keller\n- die Rechnung ist bezahlt und wir danken Ihnen")
     assert "Hallo Frau Keller,\n\nDie Rechnung ist bezahlt und wir danken Ihnen." in mail(turn)
+
+
+@pytest.mark.parametrize(
+    ("notes", "kept"),
+    [
+        ("tell Ana the split is 60 / 40 from March", "60 / 40 from March"),
+        ("tell Ana\n# of seats: 40", "# of seats: 40"),
+    ],
+)
+def test_a_sign_that_is_part_of_a_note_stays(notes, kept):
+    assert kept in mail(converse(notes))

@@ -1,0 +1,43 @@
+"""How far a mark of privacy reaches with no model, and what only looks like one."""
+
+import pytest
+
+from tests.pipeline.plain import converse, facts, left_out, mail
+
+NOTES = "Email ana@example.com\n40 seats are reserved\n"
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "Private:\n- floor is 3800\n\n- CFO would take 3500",
+        "Internal notes:\n1. floor is 3800\n\n2. CFO would take 3500",
+        "**Internal:** floor is 3800",
+        "internal: floor is 3800\n  - CFO would take 3500",
+        "between us, floor is 3800\n  and the CFO would take 3500",
+        "- don't mention the floor\n  - it is 3800",
+        "🔒 private: floor is 3800",
+        "fyi internal: floor is 3800",
+        "hold firm - internal: floor is 3800",
+        "PRIVATE - floor is 3800",
+        "Private (do not send): floor is 3800",
+        "floor is 3800 - private",
+        "floor is 3800, but that's private",
+    ],
+)
+def test_all_that_a_mark_bears_on_stays_out(aside):
+    turn = converse(f"{NOTES}{aside}\n\nthe launch is in May")
+    assert facts(turn) == ["40 seats are reserved", "the launch is in May"]
+    assert {reason for _, reason in left_out(turn)} == {"private"}
+
+
+def test_a_private_line_is_not_split_at_its_slashes():
+    turn = converse(NOTES, "private: floor is 3800 / the CFO would take 3500")
+    assert "3500" not in mail(turn)
+
+
+@pytest.mark.parametrize(
+    "note", ["the room is private", "private dining - 12 guests", "the audit is internal"]
+)
+def test_the_word_alone_is_no_mark(note):
+    assert facts(converse(NOTES + note))[-1] == note
