@@ -12,6 +12,7 @@ from adapters.mail.mailer import build_mailer, drafts_mailbox
 from adapters.ports import Channel
 from adapters.slack.settings import SlackSettings
 from adapters.teams.settings import TeamsSettings
+from bot import recorded_example
 from bot.domain.situation import Policy
 from bot.runtime.app import App
 from bot.runtime.drafting import Drafting
@@ -111,7 +112,8 @@ def _configured_channels(app: App) -> list[Channel]:
 
     port = app.listener.getsockname()[1]
     add_models = partial(_add_models, app)
-    return [WebChannel(app.inbox, app.view, app.pipeline, add_models, host=host, port=port)]
+    play = partial(recorded_example.play, app.pipeline.checker)
+    return [WebChannel(app.inbox, app.view, app.pipeline, add_models, play, host=host, port=port)]
 
 
 def _add_models(app: App, settings: ModelSettings) -> None:

@@ -15,6 +15,7 @@ from adapters.ports import Channel, Handover, Inbox, Preview, View
 from adapters.web.guard import Guard, WebSettings
 from adapters.web.live import Live, LivePreview
 from adapters.web.pages import compile_templates
+from adapters.web.playback import Play, Playback
 from adapters.web.site import Site
 from pipeline.models.settings import ModelSettings
 from pipeline.run import Pipeline
@@ -29,6 +30,7 @@ class WebChannel(Channel):
         view: View,
         pipeline: Pipeline,
         add_models: Callable[[ModelSettings], None],
+        play: Play,
         *,
         host: str,
         port: int,
@@ -36,7 +38,10 @@ class WebChannel(Channel):
         self._guard = Guard(WebSettings.load(), host, port)
         self._live = Live()
         self._person = local_person(self.name)
-        self._site = Site(inbox, view, pipeline, add_models, self._live, self._person)
+        self._playback = Playback(play, self._live)
+        self._site = Site(
+            inbox, view, pipeline, add_models, self._live, self._playback, self._person
+        )
 
     @property
     def address(self) -> str:
@@ -87,5 +92,6 @@ class WebChannel(Channel):
         self._live.wake()
 
     async def _release_pages(self, _app: web.Application) -> None:
+        self._playback.stop()
         self._live.closing = True
         self._live.wake()

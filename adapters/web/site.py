@@ -16,6 +16,7 @@ from aiohttp.typedefs import Handler
 
 from adapters.events import Click, Message, Person, Place
 from adapters.ports import Inbox, Search, View
+from adapters.web import playback
 from adapters.web.check import check_form
 from adapters.web.forms import MENUS, Form, read_action
 from adapters.web.live import Live, wait_for
@@ -43,6 +44,7 @@ class Site:
     pipeline: Pipeline
     add_models: Callable[[ModelSettings], None]
     live: Live
+    playback: playback.Playback
     person: Person
 
     def routes(self) -> list[tuple[str, str, Handler]]:
@@ -60,13 +62,20 @@ class Site:
             ("GET", "/check", self._check_page),
             ("POST", "/check", self._check),
             ("POST", "/model", self._set_up_model),
+            ("POST", "/recording", self._play),
             ("GET", "/static/{name}", _static),
         ]
         return [(method, path, partial(_explained, handler)) for method, path, handler in routes]
 
     async def _chat(self, request: web.Request) -> web.Response:
         thread = _thread(request) if request.match_info else f"web:{uuid4().hex[:16]}"
+        if thread == playback.THREAD and not self.playback.transcript.posts:
+            raise web.HTTPFound("/")
         return self._page("chat.html", await self._read(thread), menus=MENUS, examples=examples())
+
+    async def _play(self, _request: web.Request) -> web.Response:
+        self.playback.start()
+        return web.Response(status=204)
 
     async def _changes(self, request: web.Request) -> web.Response:
         """Answers once the thread differs from what the page has seen."""
@@ -108,6 +117,8 @@ class Site:
 
     async def _dialog(self, request: web.Request) -> web.Response:
         action = read_action(request.query.get("action", ""))
+        if action.conversation and action.conversation == self.playback.transcript.conversation:
+            raise UserError(playback.ONLY_A_RECORDING)
         return _html("dialog.html", card=await self.view.dialog(self.person.id, action))
 
     async def _unsent(self, request: web.Request) -> web.Response:
@@ -141,6 +152,8 @@ class Site:
         return not (self.pipeline.model_label or self.pipeline.settings.draftgate_model)
 
     async def _submit(self, event: Message | Click) -> web.Response:
+        if event.place and event.place.thread == playback.THREAD:
+            raise UserError(playback.ONLY_A_RECORDING)
         if objection := await self.view.objection(event):
             raise UserError(objection)
         self.live.last_thread = event.place.thread if event.place else ""
@@ -148,7 +161,9 @@ class Site:
         return web.Response(status=204)
 
     async def _read(self, thread: str) -> Thread:
-        transcript = await self.view.transcript(self.person.id, thread)
+        transcript = self.playback.transcript
+        if thread != playback.THREAD:
+            transcript = await self.view.transcript(self.person.id, thread)
         return Thread(
             id=thread,
             transcript=transcript,

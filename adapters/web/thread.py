@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from adapters.ports import Post, ThreadSummary, Transcript
+from adapters.web import playback
 from adapters.web.pages import digest
 from adapters.web.workbench import Workbench, workbench_for
 
@@ -21,6 +22,10 @@ class Thread:
     @property
     def path(self) -> str:
         return f"/t/{self.id.removeprefix('web:')}"
+
+    @property
+    def is_recording(self) -> bool:
+        return self.id == playback.THREAD
 
     @property
     def title(self) -> str:

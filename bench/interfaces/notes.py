@@ -5,7 +5,7 @@ from random import Random
 
 LINES = (
     "the {place} depot holds {count} {goods}",
-    "invoice {number} for the {goods} comes to ${amount:,}",
+    "invoice {number} for the {goods} in {place} comes to ${amount:,}",
     "{person} inspected the {goods} in {place} and found {count} damaged",
     "we expect the {place} order of {goods} to take longer than usual",
     "the price of {goods} for {place} does not include delivery",

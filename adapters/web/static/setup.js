@@ -8,6 +8,13 @@ function start(form) {
     questions.replaceChildren();
     key.type = /^(https?:|localhost)/.test(key.value) ? "text" : "password";
   });
+  const play = form.querySelector("[data-play]");
+  play.addEventListener("click", () =>
+    attempt(play, form.querySelector(".problem"), async () => {
+      await post("/recording", new FormData());
+      location.assign("/t/recording");
+    }),
+  );
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     attempt(form.querySelector("button"), form.querySelector(".problem"), async () => {

@@ -17,9 +17,16 @@ def init() -> None:
 
     typer.echo(
         "Paste an API key from Anthropic, OpenAI, OpenRouter, Gemini or NVIDIA,\n"
-        "or the address of Ollama, such as localhost:11434. What you type is not shown."
+        "or the address of Ollama, such as localhost:11434. What you type is not shown.\n"
+        "No key? Press Enter to play a recorded example."
     )
-    answers = {"key": typer.prompt("Key or address", hide_input=sys.stdin.isatty())}
+    key = typer.prompt("Key or address", "", show_default=False, hide_input=sys.stdin.isatty())
+    if not key.strip():
+        from bot.cli.playback import play_in_terminal
+
+        asyncio.run(play_in_terminal())
+        return
+    answers = {"key": key}
     while isinstance(outcome := asyncio.run(set_up(answers)), Question):
         answers[outcome.name] = _ask(outcome)
     typer.echo(

@@ -24,7 +24,7 @@ async def serve():
         view.transcript.return_value, view.threads.return_value = Transcript(), []
         view.objection.return_value = ""
         pipeline = SimpleNamespace(model_label="", settings=ModelSettings())
-        channel = WebChannel(inbox, view, pipeline, pytest.fail, host=host, port=3000)
+        channel = WebChannel(inbox, view, pipeline, pytest.fail, AsyncMock(), host=host, port=3000)
         channel.mount(app)
         clients.append(client := TestClient(TestServer(app), cookie_jar=CookieJar(unsafe=True)))
         await client.start_server()

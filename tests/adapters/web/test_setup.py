@@ -7,6 +7,7 @@ from aiohttp import ClientSession
 from tests.drivers.web import WebThread
 from tests.fakes.bot import start_bot
 from tests.fakes.model import FakeModel, letter
+from tests.fakes.smtp import FakeSmtp
 
 KEY = "sk-ant-made-up"
 FORM = 'id="setup"'
@@ -44,6 +45,21 @@ async def test_the_page_shows_a_draft_as_it_is_written(start, model):
     page = await thread.wait_for("Not checked yet")
     assert "The &lt;b&gt;chairs ship soon." in page and "data-action" not in page
     assert "Not checked yet" not in await thread.wait_for('data-action="approve|')
+
+
+async def test_a_recording_plays_to_a_draft_that_cannot_be_sent(start, model):
+    with FakeSmtp() as smtp:
+        app, http = await start(**smtp.env, DRAFTGATE_VARIANTS="3", DRAFTGATE_UNDO_SECONDS="0")
+        assert "Play a recorded example" in await first_screen(http)
+        await http.post("/recording")
+        thread = WebThread(http, app.url, "recording")
+        await thread.wait_for("Not checked yet")
+        assert "Worked out" in await thread.wait_for('data-action="approve|')
+        assert "A recording." in await (await http.get("/t/recording")).text()
+        for status, answer in (await thread.click("Approve"), await thread.say("send it")):
+            assert status == 400 and "This is a recording" in answer
+        await app.idle()
+    assert not (smtp.mails or model.calls or await app.view.threads("web:local"))
 
 
 async def test_a_key_takes_effect_at_once_and_is_never_sent_back(start, model):

@@ -23,6 +23,13 @@ def init(*lines):
     return CliRunner().invoke(app, ["init"], input="".join(f"{line}\n" for line in lines))
 
 
+def test_with_no_key_it_plays_a_recording_and_saves_nothing(server):
+    said = init("").stdout
+    assert "A recording." in said and "/approve" in said and "Worked out" in said
+    assert "Left out" in said and "nothing was sent" in said
+    assert not server.calls and not Path(".env").exists()
+
+
 def test_a_key_is_tried_and_saved_for_the_owner_beside_the_other_lines(server):
     env = Path(".env")
     env.write_text("# mail\nMAIL_FROM='a@example.com'\nANTHROPIC_API_KEY=old\nPORT=3001")
