@@ -17,7 +17,8 @@ from pipeline.checks.facts import FactChecker
 from pipeline.models.settings import ModelSettings
 from pipeline.recording import Recording, Replay
 from pipeline.run import Pipeline
-from pipeline.style.guide import Style, bundled
+from pipeline.style.guide import Style
+from pipeline.style.manners import bundled
 from pipeline.style.scores import Weights
 from pipeline.trace import step_span
 

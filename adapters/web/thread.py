@@ -16,8 +16,8 @@ class Thread:
     transcript: Transcript
     posts: list[Post]
     stages: list[str]
-    preview: str
     listed: Sequence[ThreadSummary]
+    preview: str = ""
 
     @property
     def path(self) -> str:
