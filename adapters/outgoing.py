@@ -58,6 +58,7 @@ class Delivery(Frozen):
     refused: dict[str, str] = {}  # with the reason for each
     detail: str = ""
     message_id: str = ""  # the header of a mail that went, for a follow-up to answer
+    rows: dict[str, "Delivery"] = {}  # of one message each, by address in lower case
 
 
 class Handed(Frozen):

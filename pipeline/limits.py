@@ -7,6 +7,11 @@ MAX_FILE_BYTES = 1_000_000
 MAX_ATTACHMENT_BYTES = 10_000_000
 MAX_MESSAGES_A_MINUTE = 60
 
+# For the table of one message each, which does not count as notes or recipients.
+MAX_MERGE_ROWS = 500
+MAX_MERGE_COLUMNS = 50
+MAX_MERGE_CHARACTERS = 500_000
+
 # For a document or a mail that is read.
 MAX_FILES = 10
 MAX_SOURCE_CHARACTERS = 12_000  # of all documents, as shown to the model

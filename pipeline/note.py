@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from pipeline.frozen import Frozen
 
 Origin = Literal[
-    "notes", "answer", "reply", "confirmed", "thread", "quoted", "file", "known", "sent"
+    "notes", "answer", "reply", "confirmed", "thread", "quoted", "file", "known", "sent", "column"
 ]
 LeftOutReason = Literal[
     "private", "irrelevant", "instruction", "superseded", "unsettled", "removed"

@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, Field
 from pipeline.author import Author
 from pipeline.frozen import Frozen
 from pipeline.note import LeftOut, Note, Use
+from pipeline.table import Merge
 
 Format = Literal["email", "slack", "teams", "whatsapp", "sms"]
 Size = Literal["small", "medium", "large"]
@@ -203,6 +204,7 @@ class Request(Frozen):
     follows: str = ""  # the one of them that the author pointed at with a button
     files: tuple[GivenFile, ...] = ()
     attachments: tuple[Attachment, ...] = ()  # those of the files that are sent
+    merge: Merge | None = None  # the draft is a template, and each row gets a mail of its own
     answered: tuple[Answered, ...] = ()
     own_words: bool = False  # the author chose the plain composer
     timezone: str | None = None  # where the author had to be asked for it

@@ -9,6 +9,7 @@ from pipeline.draft import Draft
 from pipeline.findings import Check, Finding
 from pipeline.frozen import Frozen
 from pipeline.request import EarlierMail, Question, Request
+from pipeline.steps import Reply, SetNotes
 from pipeline.trace import Span
 
 MAX_REVISIONS = 2
@@ -66,6 +67,7 @@ class Work(Frozen):
     checked: Checked | None = None  # the latest draft; it outlives a later question
     talk: tuple[Exchange, ...] = ()  # the latest replies, oldest first
     unread: bool = False  # the gate waits until it is known what the files are for
+    held: SetNotes | Reply | None = None  # a message that waits for an answer about its table
     previous: int = 0  # the number of the draft that this one was made from, for `undo`
 
 

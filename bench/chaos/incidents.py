@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 import psycopg
 
 from bench.chaos.faults import control_database, run_command
+from bench.chaos.rows import one_message_each
 from bench.chaos.stories import MISSED, UNDO_SECONDS
 from tests.drivers.base import OSKAR, User
 from tests.fakes.databases import SERVER
@@ -98,6 +99,7 @@ async def hanging_model(office: Office, model: FakeModel) -> list[str]:
 INCIDENTS: tuple[Callable[[Office, FakeModel], Awaitable[list[str]]], ...] = (
     outage,
     restore,
+    one_message_each,
     costly_messages,
     hanging_model,
 )

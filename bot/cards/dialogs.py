@@ -9,6 +9,7 @@ from bot.cards.check import check_dialog
 from bot.cards.envelope import FORMAT_NAMES
 from bot.cards.notices import GONE, not_yours, stale_version
 from bot.cards.profile import profile_dialog
+from bot.cards.rows import rows_dialog
 from bot.cards.schedule import schedule_dialog
 from bot.cards.sources import sources_dialog
 from bot.cards.wording import muted
@@ -30,7 +31,12 @@ def dialog_for(situation: Situation, person_id: str, action: Action) -> Card:
         return _explanation(GONE)
     is_author = conversation.author.id == person_id
     is_second = conversation.second is not None and conversation.second.id == person_id
-    if is_second and action.verb in ("sources", "return"):
+    may_read = is_author or (is_second and conversation.phase == "second_approval")
+    if action.verb == "rows" and may_read:
+        if action.version != conversation.version or not conversation.rows:
+            return _explanation(stale_version(conversation))
+        return rows_dialog(conversation, situation.profile, action.argument, private=is_author)
+    if is_second and action.verb in ("sources", "return", "rows"):
         if action.version != conversation.version or conversation.phase != "second_approval":
             return _explanation("This request is closed.")
         return (
@@ -78,6 +84,7 @@ def _edit(conversation: Conversation, policy: Policy) -> Card:
     subject = [Input(name="subject", label="Subject", value=draft.subject)]
     has_subject = draft.subject or conversation.request.format == "email"
     marks = "**bold** · *italic* · [words](https://…) · a dash starts a list item"
+    marks += " · {{Column}} is each row's own value" * bool(conversation.request.merge)
     body = _text("Message", hint=marks, value=draft.body).but(name="body")
     exact = muted("Your text is kept exactly. I point out where it differs from your notes.")
     return _form(

@@ -6,11 +6,13 @@ from bot.cards.changes import what_changed
 from bot.cards.envelope import envelope, heading, is_private
 from bot.cards.files import file_items
 from bot.cards.findings import check_lines, finding_items, left_out_items
+from bot.cards.rows import before_approval
 from bot.cards.saved import save_button
 from bot.cards.wording import chat_hint, counted, muted, remarks, shortened, warning
 from bot.domain.contacts import offered_recipients
 from bot.domain.people import has_colleagues
 from bot.domain.policy import domain_of, outside
+from bot.domain.rows import unsent_rows
 from bot.domain.situation import Situation
 from bot.domain.state import Conversation
 from bot.domain.terms import TEXT_ONLY, Terms, terms_of
@@ -28,6 +30,7 @@ def draft_card(conversation: Conversation, situation: Situation) -> Card:
         *envelope(conversation, situation, private=is_private(conversation)),
         *check_lines(checked.checks, len(conversation.request.facts)),
         *finding_items(conversation),
+        *before_approval(conversation),
         *what_changed(conversation),
         *_small_print(conversation, situation),
         *file_items(conversation),
@@ -128,7 +131,7 @@ def _stated_terms(conversation: Conversation, terms: Terms) -> list[Block]:
         lines.append(muted(f"{terms.hand_back} Approve gives you the final text to send yourself."))
     elif conversation.request.send_at and not terms.send_at:
         lines.append(warning("Its send time has passed, so Approve sends it now."))
-    if conversation.reached:
+    if conversation.reached and not conversation.request.merge:
         reached = counted(len(conversation.reached), "recipient")
         lines.append(warning(f"It already reached {reached}, who will not get it again."))
     if second := _about_second(conversation, terms):
@@ -151,6 +154,11 @@ def _about_second(conversation: Conversation, terms: Terms) -> str:
 def _approval_buttons(conversation: Conversation, terms: Terms) -> list[Button]:
     if conversation.checked.blocked:
         return []
+    count = len(unsent_rows(conversation))
+    if conversation.request.merge and not count:
+        return []
+    if terms.over_budget:
+        return [button(conversation, "Check the budget again", "show")]
     if conversation.approved_by(conversation.author):
         if conversation.second:
             return [button(conversation, "Withdraw", "withdraw")]
@@ -160,6 +168,7 @@ def _approval_buttons(conversation: Conversation, terms: Terms) -> list[Button]:
         label = "Approve"
     else:
         label = "Approve and schedule" if terms.send_at else "Approve and send"
+    label += f" ({counted(count, 'mail')})" * bool(count)
     return [button(conversation, label, "approve", terms.token, style="primary")]
 
 

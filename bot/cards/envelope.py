@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from adapters.cards import Block, Fields, Letter
+from bot.cards.rows import first_mail, rows_summary
 from bot.cards.wording import counted, when
 from bot.domain.policy import outside
+from bot.domain.rows import good_rows, readers_of
 from bot.domain.situation import Situation
 from bot.domain.state import Conversation
 from pipeline.request import Attachment
@@ -32,11 +34,15 @@ def is_private(conversation: Conversation) -> bool:
 
 def envelope(conversation: Conversation, situation: Situation, *, private: bool) -> list[Block]:
     request, draft, author = conversation.request, conversation.checked.draft, conversation.author
+    recipients, summary = request.recipients, list[Block]()
+    if request.merge:
+        recipients = (*readers_of(good_rows(conversation)[:1]), *recipients)
+        draft, summary = first_mail(conversation), [rows_summary(conversation)]
     knows_own = author.address or situation.policy.own_domains
-    marked = outside(request.recipients, author, situation.policy) if knows_own else []
+    marked = outside(recipients, author, situation.policy) if knows_own else []
 
     def listed(field: str) -> str:
-        chosen = [each for each in request.recipients if each.field == field]
+        chosen = [each for each in recipients if each.field == field]
         if field == "bcc" and chosen and not private:
             return f"{counted(len(chosen), 'recipient')}, shown to the author only"
         return ", ".join(f"{each.label}{' (external)' * (each in marked)}" for each in chosen)
@@ -51,7 +57,7 @@ def envelope(conversation: Conversation, situation: Situation, *, private: bool)
         ("Send at", when(request.send_at, situation.profile) if request.send_at else ""),
     ]
     filled = tuple(row for row in rows if row[1])
-    return [*([Fields(rows=filled)] if filled else []), Letter.of(draft, request.format)]
+    return [*summary, *([Fields(rows=filled)] if filled else []), Letter.of(draft, request.format)]
 
 
 def _files(attachments: Sequence[Attachment]) -> str:

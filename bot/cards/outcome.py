@@ -7,6 +7,7 @@ from adapters.mail.links import compose_links
 from adapters.outgoing import Delivery
 from bot.cards.buttons import button
 from bot.cards.envelope import envelope, is_private
+from bot.cards.rows import outcome_lines, rows_left_behind
 from bot.cards.saved import save_button
 from bot.cards.wording import OUTCOMES, counted, muted, nothing_sent, remarks, warning, when
 from bot.domain.pending import PendingReply
@@ -43,7 +44,9 @@ def delivery_card(conversation: Conversation, situation: Situation, delivery: De
     lines: list[Block] = [*remarks(conversation)]
     if status != "not_sent" and conversation.delivered_at:
         lines.append(muted(when(conversation.delivered_at, situation.profile)))
-    if status != "sent" and reached:
+    if conversation.request.merge:
+        lines += outcome_lines(conversation)
+    elif status != "sent" and reached:
         lines.append(
             Text(text=f"Accepted for {', '.join(_shown(conversation, each) for each in reached)}.")
         )
@@ -52,13 +55,13 @@ def delivery_card(conversation: Conversation, situation: Situation, delivery: De
         lines.append(
             warning(f"Refused for {who}." if who == HIDDEN else f"Refused for {who}: {why}")
         )
-    if status == "unknown":
+    if status == "unknown" and not conversation.request.merge:
         lines.append(warning(MAY_HAVE_ARRIVED))
     if delivery.detail and status != "sent":
         lines.append(warning(delivery.detail))
     buttons = []
     if conversation.phase == "undelivered":
-        label = "Retry for the rest" if reached else "Retry"
+        label = "Retry for the rest" if reached or status == "unknown" else "Retry"
         buttons = [
             button(conversation, label, "resend", conversation.awaited, style="primary"),
             button(conversation, "Revise", "revise", opens=True),
@@ -85,7 +88,9 @@ def handed_back_card(conversation: Conversation, situation: Situation) -> Card:
     shown = tuple(each for each in outgoing.recipients if private or each.field != "bcc")
     why = " ".join(conversation.remarks)
     after: list[Block] = []
-    if links := compose_links(outgoing.but(recipients=shown)):
+    if conversation.request.merge:
+        after += [muted("“Read every row” has each mail."), *rows_left_behind(conversation)]
+    elif links := compose_links(outgoing.but(recipients=shown)):
         after.append(Links(links=links))
     if shown != outgoing.recipients:
         after.append(muted("Add the Bcc yourself: others can open these links."))

@@ -6,6 +6,7 @@ from adapters.cards import Block, Button, Card, Letter, Link, Links, Text
 from adapters.mail.links import compose_links
 from bot.cards.buttons import button
 from bot.cards.findings import MOST_FINDINGS, finding_item
+from bot.cards.rows import with_links_button
 from bot.cards.wording import counted, muted, nothing_sent, warning
 from bot.domain.events import Saved
 from bot.domain.situation import Situation
@@ -14,6 +15,8 @@ from bot.domain.terms import outgoing_of, terms_of
 
 
 def save_button(conversation: Conversation) -> Button:
+    if conversation.request.merge:
+        return with_links_button(conversation)
     label = "Save to Drafts" if conversation.request.format == "email" else "Send it myself"
     return button(conversation, label + " (findings open)" * conversation.checked.blocked, "save")
 
@@ -44,6 +47,9 @@ def saved_card(conversation: Conversation, situation: Situation, saved: Saved) -
 
 
 def copy_card(conversation: Conversation, situation: Situation) -> Card:
+    if conversation.request.merge:
+        text = Text(text="One message each cannot go into Drafts, but each mail has its links.")
+        return Card(kind="notice", blocks=(text,), buttons=(save_button(conversation),))
     blocks = (
         Text(text="Only an email can go into Drafts. Here is the text to copy."),
         Letter.of(conversation.checked.draft, conversation.request.format),

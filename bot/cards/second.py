@@ -5,6 +5,7 @@ from bot.cards.buttons import button
 from bot.cards.envelope import envelope
 from bot.cards.findings import check_lines
 from bot.cards.notices import notice
+from bot.cards.rows import rows_left_behind
 from bot.cards.wording import shortened
 from bot.domain.situation import Situation
 from bot.domain.state import Conversation
@@ -17,6 +18,7 @@ def request_card(conversation: Conversation, situation: Situation) -> Card:
         blocks=(
             *envelope(conversation, situation, private=False),
             *check_lines(conversation.checked.checks, 0),
+            *rows_left_behind(conversation),
             Text(text="It goes out only once you have both approved it.", style="muted"),
         ),
         buttons=(

@@ -25,8 +25,10 @@ from pipeline.notes.files import described
 from pipeline.preview import Show
 from pipeline.request import Attachment, Options, Question, Request
 from pipeline.run import Pipeline, build_pipeline
+from pipeline.text.markup import plain_body
 from pipeline.thread import Outcome, Thread
 from pipeline.work import Checked
+from pipeline.write.rows import checked_rows, filled
 
 _EXIT_CODES = {"refused": 2, "error": 1}
 _MARKS = {"passed": "✓", "failed": "✗", "not_run": "–"}
@@ -132,7 +134,24 @@ def as_row(outcome: Outcome) -> dict[str, Any]:
             "changes": checked.changes,
             "remarks": checked.remarks,
         }
+    if checked and outcome.work and (merge := outcome.work.request.merge):
+        row |= {"address_column": merge.table.headers[merge.address], "rows": _mails(outcome)}
     return row
+
+
+def _mails(outcome: Outcome) -> list[dict[str, Any]]:
+    """Of one message each. A row with a problem has no mail."""
+    merge = outcome.work and outcome.work.request.merge
+    if not (merge and outcome.checked):
+        return []
+    template, mails = outcome.checked.draft, []
+    for row in checked_rows(merge, template):
+        mail = None if row.problem else filled(merge.table, template, row)
+        draft = mail and {"subject": mail.subject, "body": plain_body(mail)}
+        mails.append(
+            {"row": row.number, "address": row.address, "draft": draft, "problem": row.problem}
+        )
+    return mails
 
 
 def _request_fields(request: Request) -> dict[str, Any]:
@@ -167,6 +186,10 @@ def _print(outcome: Outcome) -> None:
     if (checked := outcome.checked) and outcome.work:
         subject = f"Subject: {checked.draft.subject}\n\n" if checked.draft.subject else ""
         typer.echo(subject + outcome.body)
+        for mail in _mails(outcome):
+            text = "Subject: {subject}\n\n{body}".format(**mail["draft"]) if mail["draft"] else ""
+            head = f"\n--- Row {mail['row']}, to {mail['address'] or 'nobody'}"
+            typer.echo(f"{head}\n{text or 'Skipped: ' + mail['problem']}")
         typer.secho("\n" + "\n".join(_receipt(outcome.work.request, checked)), dim=True, err=True)
     if outcome.message:
         typer.echo(f"draftgate: {outcome.message}", err=True)

@@ -87,15 +87,15 @@ class Context:
         card_id, self._placeholder = self._placeholder, ""
         return card_id
 
-    def spend(self, what: Literal["drafts", "mails"]) -> bool:
-        """Counts one against the daily budget, or says that none is left."""
+    def spend(self, what: Literal["drafts", "mails"], count: int = 1) -> bool:
+        """Counts them against the daily budget, or says that too few are left."""
         usage, today = self.profile.usage, self.now.date()
         if usage.day != today:
             usage = usage.but(day=today, drafts=0, mails=0)
         spent: int = getattr(usage, what)
-        if spent >= getattr(self.policy, f"daily_{what}"):
+        if count > 0 and spent + count > getattr(self.policy, f"daily_{what}"):
             return False
-        self.profile = self.profile.but(usage=usage.but(**{what: spent + 1}))
+        self.profile = self.profile.but(usage=usage.but(**{what: max(0, spent + count)}))
         return True
 
     def refresh(self) -> None:

@@ -13,7 +13,7 @@ def save(context: Context, intent: Intent) -> None:
     conversation, event = context.conversation, context.event
     if conversation.outcome == "sent":
         return context.tell("This has been sent, so there is no draft to save.")
-    if conversation.request.format != "email":
+    if conversation.request.format != "email" or conversation.request.merge:
         return context.tell(copy_card(conversation, context.situation))
     return context.do(
         SaveDraft(

@@ -13,13 +13,16 @@ from bot.conversation.intents import Intent
 from bot.domain.effects import Forward
 from bot.domain.pending import PendingReply
 from bot.domain.people import author_of
+from bot.domain.rows import good_rows
 from bot.domain.state import Conversation, Said, Summary
 from pipeline.errors import UserError
 from pipeline.notes.amend import amend
+from pipeline.notes.columns import usable_columns
 from pipeline.notes.files import is_mail, is_text
 from pipeline.notes.request_line import asks_about_thread
 from pipeline.request import Configure, Readdress, Request
 from pipeline.steps import Reply, SetNotes, Step
+from pipeline.table import Merge, Table
 from pipeline.work import Work
 
 
@@ -169,6 +172,8 @@ def follow_up(context: Context, intent: Intent) -> None:
             later=True,
         ),
     )
+    if request.merge:
+        inherited = inherited.but(merge=_rows_again(earlier, request.merge))
     try:
         intake = take_in(earlier.offer) if earlier.offer else Intake((), ())
     except UserError as error:
@@ -178,6 +183,16 @@ def follow_up(context: Context, intent: Intent) -> None:
     context.do(*intake.to_keep)
     notes = SetNotes(text=intent.argument, files=intake.files, follows=earlier.id)
     return _draft(context, notes, work=Work(request=inherited))
+
+
+def _rows_again(earlier: Conversation, merge: Merge) -> Merge:
+    """Without the rows that were skipped, and with the same columns left out."""
+    table, usable = merge.table, usable_columns(earlier.request)
+    rows = tuple(row.cells for row in good_rows(earlier)) or table.rows
+    private = tuple(at for at in range(len(table.headers)) if at not in usable)
+    return merge.but(
+        table=Table.of(table.headers, rows), private=private, skipped=(), instead_of=""
+    )
 
 
 def _draft(

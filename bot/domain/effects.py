@@ -13,6 +13,7 @@ from pipeline.author import Author
 from pipeline.frozen import Frozen
 from pipeline.request import Contact
 from pipeline.steps import Step
+from pipeline.table import Table
 from pipeline.work import History, Work
 
 
@@ -69,6 +70,19 @@ class FindPeople(Frozen):
     query: str
 
 
+class RowToSend(Frozen):
+    number: int
+    address: str
+    skip: tuple[str, ...] = ()
+
+
+class Each(Frozen):
+    """One message each: the rows to send, and whom an earlier attempt at each has reached."""
+
+    table: Table
+    rows: tuple[RowToSend, ...]
+
+
 class Send(Frozen):
     """At most once for each `outgoing.id`. Always answered by Delivered."""
 
@@ -77,6 +91,7 @@ class Send(Frozen):
     outgoing: Outgoing
     approvals: tuple[Approval, ...]
     test: bool = False
+    each: Each | None = None  # `outgoing` is then the template, and each row has an id of its own
 
 
 class SaveDraft(Frozen):

@@ -1,6 +1,7 @@
 """What is stored about a conversation and about a person."""
 
 from datetime import date
+from functools import cached_property
 from typing import Literal
 
 from pydantic import AwareDatetime
@@ -13,6 +14,7 @@ from pipeline.frozen import Frozen
 from pipeline.request import Contact, Request
 from pipeline.steps import SetNotes
 from pipeline.work import Checked, Work
+from pipeline.write.rows import Row, checked_rows
 
 Phase = Literal[
     "new",
@@ -97,6 +99,7 @@ class Conversation(Frozen):
     delivered_at: AwareDatetime | None = None
     reached: tuple[str, ...] = ()  # by all attempts so far
     remind_at: AwareDatetime | None = None
+    row_deliveries: dict[str, Delivery] = {}  # of one message each, over all attempts
     may_have_gone: bool = False  # a restored backup does not know of a later send
 
     @property
@@ -110,6 +113,12 @@ class Conversation(Frozen):
     @property
     def checked(self) -> Checked:
         return checked_of(self.versions[-1])
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Of one message each, as the current draft would fill them."""
+        merge = self.request.merge if self.versions else None
+        return checked_rows(merge, self.checked.draft) if merge else []
 
     @property
     def is_checking(self) -> bool:
@@ -133,6 +142,9 @@ class Conversation(Frozen):
     @property
     def summary(self) -> Summary:
         recipients = self.work.request.recipients if self.work else ()
+        merge = self.work.request.merge if self.work else None
+        to = [f"{len(merge.table.rows)} rows, one message each"] if merge else []
+        to += [each.label for each in recipients if each.field == "to"]
         return Summary(
             id=self.id,
             thread=self.place.thread,
@@ -141,7 +153,7 @@ class Conversation(Frozen):
             updated_at=self.updated_at,
             outcome=self.outcome,
             due_at=self.due_at,
-            to_line=", ".join(each.label for each in recipients if each.field == "to"),
+            to_line=", ".join(to),
         )
 
     def approved_by(self, person: Person | None) -> bool:

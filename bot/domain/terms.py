@@ -12,6 +12,7 @@ from bot.domain.contacts import offered_recipients
 from bot.domain.people import name_of, zone_of
 from bot.domain.phrases import day_word
 from bot.domain.policy import STANDING_REFUSALS, by_chat, outside, sending_refusal
+from bot.domain.rows import over_budget, readers_of, unsent_rows
 from bot.domain.situation import Situation
 from bot.domain.state import Conversation, Profile
 
@@ -24,6 +25,7 @@ class Terms:
     hand_back: str  # why nothing would be sent
     lacks_reader: bool  # but for that it could be sent, and one is on offer
     refusal: str  # why it may not be sent as it stands
+    over_budget: str  # for one message each, which is then not offered for approval
     send_at: datetime | None
     stale_word: str  # "tomorrow", in a draft that would go out on another day
     needs_second: bool  # by the admin's rule
@@ -37,8 +39,10 @@ class Terms:
 
 def terms_of(conversation: Conversation, situation: Situation) -> Terms:
     request, policy, now = conversation.request, situation.policy, situation.now
-    outgoing = outgoing_of(conversation, situation.profile)
+    outgoing = to_everyone(conversation, situation.profile)
     hand_back = _why_hand_back(outgoing, situation, conversation.place.audience == "private")
+    if request.merge and by_chat(outgoing):
+        hand_back = "One message each goes only by email."
     planned = request.send_at
     send_at = planned if planned and planned > now and not hand_back else None
     zone = zone_of(situation.profile)
@@ -46,15 +50,20 @@ def terms_of(conversation: Conversation, situation: Situation) -> Terms:
         zone
     ).date()
     ruled = conversation.versions[-1].plan.message_type in policy.approval.types or (
-        policy.approval.outside and bool(outside(request.recipients, conversation.author, policy))
+        policy.approval.outside and bool(outside(outgoing.recipients, conversation.author, policy))
     )
     needs_second = ruled and not hand_back
     # A look-up that failed is no reason to refuse: sending asks the directory and the rules afresh.
     unconfirmed = conversation.author.standing == "unknown"
+    refusal = "" if hand_back or unconfirmed else sending_refusal(outgoing, policy)
+    too_many = over_budget(conversation, situation) if request.merge and not hand_back else ""
+    if request.merge and not unsent_rows(conversation):
+        refusal = "No row of the table is left to send. Reply with a corrected table."
     return Terms(
         hand_back=hand_back,
         lacks_reader=bool(hand_back) and _offer_would_do(conversation, outgoing, situation),
-        refusal="" if hand_back or unconfirmed else sending_refusal(outgoing, policy),
+        refusal=refusal or too_many,
+        over_budget=too_many,
         send_at=send_at,
         stale_word="" if same_day else day_word(f"{outgoing.subject}\n{outgoing.body}"),
         needs_second=needs_second,
@@ -67,7 +76,14 @@ def version_to_save(conversation: Conversation, profile: Profile, number: int) -
     return outgoing.but(id=f"{conversation.id}-draft-{number}")
 
 
+def to_everyone(conversation: Conversation, profile: Profile) -> Outgoing:
+    """With the rows of one message each as recipients: for the rules and the audit, not to send."""
+    template = outgoing_of(conversation, profile)
+    return template.but(recipients=(*readers_of(unsent_rows(conversation)), *template.recipients))
+
+
 def outgoing_of(conversation: Conversation, profile: Profile) -> Outgoing:
+    """For one message each, the template, with only those who are on every mail."""
     request, draft = conversation.request, conversation.checked.draft
     return Outgoing(
         id=f"{conversation.id}-{conversation.awaited}",
@@ -75,7 +91,7 @@ def outgoing_of(conversation: Conversation, profile: Profile) -> Outgoing:
         author_name=name_of(profile),
         sender=request.sender,
         recipients=request.recipients,
-        skip=conversation.reached,
+        skip=() if request.merge else conversation.reached,
         format=request.format,
         subject=draft.subject,
         body=draft.body,
@@ -89,7 +105,11 @@ def outgoing_of(conversation: Conversation, profile: Profile) -> Outgoing:
 def _offer_would_do(conversation: Conversation, outgoing: Outgoing, situation: Situation) -> bool:
     offered = offered_recipients(conversation.request, conversation.author.address)
     addressed = outgoing.but(recipients=tuple(offered[:1]))
-    return bool(offered) and not _why_hand_back(addressed, situation, private=True)
+    return (
+        bool(offered)
+        and not conversation.request.merge
+        and not _why_hand_back(addressed, situation, private=True)
+    )
 
 
 def _why_hand_back(outgoing: Outgoing, situation: Situation, private: bool) -> str:

@@ -12,7 +12,7 @@ from bot.domain.events import Delivered, Drafted, Due, Event, Found, Saved, Text
 from bot.runtime.drafting import Drafting
 from bot.runtime.previews import previewing
 from bot.runtime.saving import Saving
-from bot.runtime.sending import Sending
+from bot.runtime.sending import Sending, first_attempt
 from bot.runtime.services import Services
 from bot.runtime.unreadable import put_aside
 from bot.store import audit, inbox, jobs, turns
@@ -70,7 +70,7 @@ class Jobs:
                 is_old = job.since is None or job.since < await self._services.uptime.since()
                 if is_old and await self._database.run_with_retry(self._report_missed, job, task):
                     return
-                delivery = await self._sending.attempt(job, task, give_up)
+                delivery = await self._sending.attempt(job, task, give_up, is_old=is_old)
                 answer = Delivered(
                     **_about(job), serial=task.serial, delivery=delivery, test=task.test
                 )
@@ -98,7 +98,7 @@ class Jobs:
         """A send from before the bot was down is not tried. One on record has its outcome."""
         if not jobs.is_open(connection, job.id):
             return True
-        if send.test or audit.is_claimed(connection, send.outgoing.id):
+        if send.test or audit.is_claimed(connection, first_attempt(send)):
             return False
         return self._answer(connection, job, Due(**_about(job), serial=send.serial))
 

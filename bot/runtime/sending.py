@@ -9,14 +9,18 @@ import sqlalchemy as sa
 from adapters.events import Person
 from adapters.outgoing import Delivery, Outgoing
 from adapters.ports import ChannelError, Mailer
-from bot.domain.effects import Send
+from bot.domain.effects import Each, Send
 from bot.domain.policy import by_chat, may_approve, sending_refusal
+from bot.domain.rows import mail_for, overall, row_id
 from bot.runtime.chat_calls import retried
 from bot.runtime.failures import OUR_FAULT
 from bot.runtime.services import Services
 from bot.store import audit, files, jobs
 from bot.store.tasks import Job
+from pipeline.write.rows import Row
 
+MOST_FAILURES = 3  # of the mail server, one after another, before the other rows are spared
+WAS_DOWN = "I went down before its turn. If a backup was restored since, it may have gone."
 log = logging.getLogger(__name__)
 
 
@@ -26,11 +30,41 @@ class Sending:
         self._database = services.database
         self._mailer = mailer
 
-    async def attempt(self, job: Job, send: Send, give_up: bool) -> Delivery:
+    async def attempt(
+        self, job: Job, send: Send, give_up: bool, *, is_old: bool = False
+    ) -> Delivery:
+        """A job that `is_old` began before the bot was down."""
         outgoing, refusal = (send.outgoing, OUR_FAULT) if give_up else await self._vetted(send)
         attached = await self._database.run_with_retry(files.attached_to, outgoing)
         if any(attachment.sha256 not in attached for attachment in outgoing.attachments):
             refusal = refusal or "An attachment is no longer stored. Attach it again."
+        if send.each:
+            refusal = refusal or WAS_DOWN * is_old
+            return await self._each(job, send.but(outgoing=outgoing), send.each, attached, refusal)
+        return await self._once(job, send, outgoing, attached, refusal)
+
+    async def _each(
+        self, job: Job, send: Send, each: Each, attached: dict[str, bytes], refusal: str
+    ) -> Delivery:
+        """Each row has its own claim, so a second run sends only what the first never began."""
+        rows: dict[str, Delivery] = {}
+        failures = 0
+        for to in each.rows:
+            row = Row(to.number, to.address, each.table.rows[to.number - 1], "")
+            mail = mail_for(row, each.table, send.outgoing).but(skip=to.skip)
+            policy = await self._database.run_with_retry(self._services.policy)
+            why = refusal or sending_refusal(mail, policy)
+            delivery = await self._once(job, send.but(outgoing=mail), mail, attached, why)
+            rows[row.key] = delivery
+            failures = 0 if why or delivery.accepted or delivery.refused else failures + 1
+            if failures == MOST_FAILURES:
+                refusal = f"Not tried, as the {failures} before it failed. {delivery.detail}"
+        reached = tuple(key for key, delivery in rows.items() if delivery.accepted)
+        return overall(rows.values()).but(accepted=reached, rows=rows)
+
+    async def _once(
+        self, job: Job, send: Send, outgoing: Outgoing, attached: dict[str, bytes], refusal: str
+    ) -> Delivery:
         # Also a refusal needs the claim: an earlier run may have sent it before the rules changed.
         token = uuid.uuid4().hex
         if await self._database.run_with_retry(_claim, job, send, token):
@@ -76,6 +110,10 @@ class Sending:
         except Exception:
             log.exception("A transport failed")
             return audit.INTERRUPTED
+
+
+def first_attempt(send: Send) -> str:
+    return row_id(send.outgoing, send.each.rows[0].number) if send.each else send.outgoing.id
 
 
 def _claim(connection: sa.Connection, job: Job, send: Send, token: str) -> bool:

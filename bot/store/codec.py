@@ -18,7 +18,7 @@ from adapters.outgoing import Delivery
 from bot.domain.effects import Show
 from bot.domain.events import Event
 from bot.domain.state import Conversation, Profile, Usage
-from bot.store import format1
+from bot.store import format1, shared_rows
 from bot.store.tasks import Job, Tasks
 from pipeline.frozen import Frozen
 from pipeline.trace import Span
@@ -78,11 +78,19 @@ class Codec(Generic[T]):
         return to_json(data)
 
 
+class ConversationCodec(Codec[Conversation]):
+    def encode(self, value: Conversation) -> str:
+        return super().encode(shared_rows.packed(value))
+
+    def decode(self, stored: str) -> Conversation:
+        return shared_rows.unpacked(super().decode(stored))
+
+
 class Trace(Frozen):
     spans: tuple[Span, ...]
 
 
-CONVERSATION = Codec[Conversation](Conversation, format1.conversation)
+CONVERSATION = ConversationCodec(Conversation, format1.conversation)
 PROFILE = Codec[Profile](Profile, format1.profile)
 USAGE = Codec[Usage](Usage, format1.unchanged)
 EVENT = Codec[Event](Event, format1.event)

@@ -1,5 +1,6 @@
 """Hands a step of the author's to the part that carries it out."""
 
+from functools import partial
 from typing import assert_never
 
 from pipeline import steps
@@ -7,6 +8,7 @@ from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.flow import editing, replying
 from pipeline.flow.drafting import set_notes
+from pipeline.flow.merging import with_tables
 from pipeline.flow.revising import follow, pick_variant, polish
 from pipeline.flow.updating import update
 from pipeline.gate.reading import Reading
@@ -15,20 +17,23 @@ from pipeline.notes import commands
 from pipeline.notes.amend import amend
 from pipeline.notes.files import chosen_use, given_files, with_files
 from pipeline.request import Configure, GivenFile, Readdress, Request, Reschedule
+from pipeline.table import Merge
 from pipeline.work import Checked, Turn, Work
 
 
 async def take_step(job: Job, work: Work | None, step: steps.Step, author: Author) -> Turn:
     """`author` is on today's clock. The job's is on the clock of the notes."""
-    turn = await _take(job, work, step, author)
+    turn = await with_tables(job, work, step, partial(_take, job, author))
     if turn.work and turn.status in ("draft", "blocked"):
         return turn.but(work=turn.work.but(previous=len(job.history.drafts)))
     return turn
 
 
-async def _take(job: Job, work: Work | None, step: steps.Step, author: Author) -> Turn:
+async def _take(
+    job: Job, author: Author, work: Work | None, step: steps.Step, merge: Merge | None
+) -> Turn:
     if isinstance(step, steps.SetNotes):
-        return await set_notes(job, work, step, author)
+        return await set_notes(job, work, step, author, merge)
     if work is None:
         raise UserError("There are no notes yet. Send me what the message should say.")
     request = work.request.but(own_words=job.own_words)

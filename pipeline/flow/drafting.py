@@ -17,12 +17,14 @@ from pipeline.gate.rules import propose_questions
 from pipeline.gate.timezone import ask_timezone
 from pipeline.job import Job, started
 from pipeline.notes.carry_over import carry_over, carry_over_files, renumbering
+from pipeline.notes.columns import with_merge, without_unaddressed
 from pipeline.notes.contacts import resolve_recipients
 from pipeline.notes.read import read_request
 from pipeline.notes.recipients import with_defaults
 from pipeline.request import Question, Request
 from pipeline.steps import SetNotes
 from pipeline.style.message_types import route
+from pipeline.table import Merge
 from pipeline.text.plural import count
 from pipeline.work import Checked, Plan, Turn, Work
 from pipeline.write.own import renumbered
@@ -46,13 +48,16 @@ def asking(work: Work) -> Turn:
     return Turn(status="question", work=work)
 
 
-async def set_notes(job: Job, was: Work | None, step: SetNotes, author: Author) -> Turn:
+async def set_notes(
+    job: Job, was: Work | None, step: SetNotes, author: Author, merge: Merge | None = None
+) -> Turn:
     """Given again, it keeps the author's answers, changes and edited sentences."""
     author = was.request.clock(author) if was else author
     with job.tracer.span("read", step.text) as span:
-        request = await asyncio.to_thread(read_request, step, author)
+        request = await asyncio.to_thread(read_request, step, author, bool(merge))
         span.output, span.decision = request.typed, f"Found {count(len(request.typed), 'note')}."
     request = request.but(own_words=job.own_words)
+    request = with_merge(request, merge) if merge else request
     request = carry_over_files(was.request, request) if was else request
     begin = partial(_with_sources, job, partial(_carried_over, was))
     said = "\n".join(n.words("fact") for n in request.typed if n.origin == "notes").strip()
@@ -103,6 +108,7 @@ async def proposed(job: Job, request: Request) -> list[Question]:
 async def with_questions(job: Job, work: Work, questions: Sequence[Question]) -> Work:
     """Completes the recipients, and adds the questions that only code can have."""
     request, which = with_defaults(work.request, job.author), list[Question]()
+    request = without_unaddressed(request)
     if job.find_contacts:
         request, which = await resolve_recipients(request, job.find_contacts)
     settled = {each.question.key for each in request.answered}

@@ -211,6 +211,7 @@ def _envelope(request: Request) -> tuple[object, ...]:
     """What may change while the text stays the same."""
     sending = (
         request.recipients,
+        request.merge,
         request.files,
         request.attachments,
         request.send_at,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pipeline.checks.facts import overrule
 from pipeline.checks.recalled import with_receipts
 from pipeline.checks.review import Opinions
+from pipeline.checks.template import BAD_FIELD, check_template
 from pipeline.draft import Draft, Sentence
 from pipeline.findings import Check, FactReport, Finding
 from pipeline.job import Job
@@ -82,7 +83,7 @@ def assemble(
 
 def defer_to_author(finding: Finding, draft: Draft, waived: tuple[int, ...]) -> Finding:
     """What the author typed or took out is pointed at, never overruled. Required rules hold."""
-    if finding.about == "style":
+    if finding.about == "style" or finding.kind == BAD_FIELD:
         return finding
     if finding.kind.startswith("missing") and finding.note_ids:
         typed_over = (id_ for s in draft.sentences if s.own for id_ in (*s.cites, *s.replaces))
@@ -108,6 +109,7 @@ def _verify(job: Job, request: Request, plan: Plan, draft: Draft, plain: bool) -
         facts = facts.but(findings=tuple(findings))
     style = check_style(draft, request, job.style, plan.message_type)
     checklist, unready = check_readiness(draft, request, job.author, job.style, plan.message_type)
+    unready += check_template(draft, request, job.author)
     sources = dict(enumerate(facts.sources))
     recalled = {note.id for note in request.notes if note.is_recalled}
     sentences = (_cited(s, sources.get(at, ()), recalled) for at, s in enumerate(draft.sentences))

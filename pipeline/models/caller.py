@@ -13,7 +13,7 @@ from pipeline.prompts import Prompt, load_prompt
 from pipeline.trace import Tracer
 
 # Few requests have these, so each has a prompt of its own that only those get.
-_EXPLAINED = ("documents", "known", "sent", "voice")
+_EXPLAINED = ("columns", "documents", "known", "sent", "voice")
 
 
 @dataclass(frozen=True)

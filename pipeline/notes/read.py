@@ -18,9 +18,10 @@ from pipeline.steps import SetNotes
 from pipeline.text.wordlists import pattern
 
 
-def read_request(step: SetNotes, author: Author) -> Request:
+def read_request(step: SetNotes, author: Author, has_table: bool = False) -> Request:
     text = checked_text(step.text)
-    if not any(map(str.isalnum, text)) and not (step.files or step.mail or step.from_thread):
+    has_more = step.files or step.mail or step.from_thread or has_table
+    if not any(map(str.isalnum, text)) and not has_more:
         raise UserError("The notes are empty. Say who the message is for and what it should say.")
     request = Request(written_at=author.now, options=step.options, attachments=step.attachments)
     request = with_text(request.but(follows=step.follows), text, author, "notes")

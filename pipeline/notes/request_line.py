@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from pipeline.notes.people import People, is_group, read_people
 from pipeline.notes.split import normalise, split_lines
+from pipeline.notes.table import find_table
 from pipeline.request import Contact
 from pipeline.text.wordlists import content_words, has, is_a, pattern
 
@@ -53,12 +54,19 @@ def read_request_line(text: str) -> RequestLine | None:
     return None
 
 
+def _writes_to_a_table(text: str) -> bool:
+    """With something to say. The table alone may be meant for a draft that is open."""
+    opening = pattern("{to_the_rows}").match(text)
+    found = find_table(text) if opening else None
+    return bool(opening and found and len(found.rest[opening.end() :].split()) > 2)
+
+
 def has_request_line(text: str) -> bool:
     """Whether a chat message starts a request of its own, rather than replying to one."""
     lines = split_lines(normalise(text[:_HEAD]).split("\n"))
     line = read_request_line(lines[0].text) if lines and not lines[0].before.strip() else None
     if not line:
-        return False
+        return _writes_to_a_table(text[:_HEAD].strip())
     if len(lines) > 1:
         return True
     rest = lines[0].text[line.end :]

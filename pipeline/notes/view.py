@@ -5,6 +5,7 @@ from typing import Any
 
 from pipeline.author import Author
 from pipeline.note import Note
+from pipeline.notes.columns import usable_columns
 from pipeline.request import Mark, Request
 
 
@@ -32,6 +33,7 @@ def request_view(request: Request, author: Author) -> dict[str, Any]:
             for at, mail in enumerate(request.earlier, 1)
         },
         "later": lines_of(_later(request)),
+        **_columns(request),
         "must_say": ranges(sorted({note.id for note in request.facts}.intersection(put_back))),
         "subject": request.subject,
         "attached": [attachment.name for attachment in request.attachments],
@@ -44,6 +46,16 @@ def _later(request: Request) -> list[Note]:
     taken_out = any(each.use in ("private", "removed") for each in marks)
     later = (note for note in request.notes if note.origin in ("answer", "reply", "confirmed"))
     return [note.but(question="") if taken_out else note for note in later]
+
+
+def _columns(request: Request) -> dict[str, Any]:
+    if request.merge is None:
+        return {}
+    table, usable = request.merge.table, usable_columns(request)
+    examples = {
+        n.amended: table.examples(at) for at, n in usable.items() if at != request.merge.address
+    }
+    return {"columns": lines_of(usable.values()), "examples": examples}
 
 
 def lines_of(notes: Iterable[Note]) -> list[str]:

@@ -17,6 +17,7 @@ __all__ = ["KEY", "FakeModel", "Fault"]
 ROLES = {
     "GateReply": "gate",
     "FileUses": "files",
+    "TableUse": "table",
     "Transcript": "picture",
     "Letter": "write",
     "ReplyReading": "reply",
@@ -174,6 +175,7 @@ DEFAULTS = {
     "gate": gate(),
     "files": file_uses(),
     "picture": {"text": "A whiteboard."},
+    "table": {"use": "one", "words": "", "private": []},
     "write": faithful,
     "rework": reworked,
     "reply": understood,

@@ -49,6 +49,10 @@ class FakeSmtp:
         self.refuse_data = ""  # a reply, such as "554 Looks like spam"
         self.refuse_login = None  # a reply to a wrong password, in place of the usual one
         self.hang_up = None  # "before_data" or "after_data"
+        self.before_reply = lambda: (
+            None
+        )  # called when a mail is in, and its sender does not know yet
+        self.hang_up_on = set()  # addresses, after whose data it hangs up
         self._login, self._scheme = login, "smtps" if tls == "implicit" else "smtp"
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
@@ -102,6 +106,7 @@ class FakeSmtp:
         if self.refuse_data:
             return self.refuse_data
         self.mails.append(Mail(envelope.mail_from, envelope.rcpt_tos, envelope.original_content))
-        if self.hang_up == "after_data":
+        self.before_reply()
+        if self.hang_up == "after_data" or self.hang_up_on & set(envelope.rcpt_tos):
             server.transport.abort()
         return "250 Queued"

@@ -8,6 +8,7 @@ from pipeline.gate.plain.asides import hold_remarks, left_out, lines_of, take_as
 from pipeline.gate.plain.doubts import Sorted, held
 from pipeline.gate.plain.envelope import take_addresses, take_request_line, take_settings
 from pipeline.gate.plain.pasted import hold_unsure, pass_on, take_quotations
+from pipeline.gate.plain.rows import take_opening
 from pipeline.gate.reading import Reading
 from pipeline.gate.rules import propose_questions
 from pipeline.gate.timezone import ask_timezone
@@ -42,7 +43,8 @@ def sort_notes(
 ) -> Sorted:
     """Decides the use of notes that were just added. An `opening` may have a request line."""
     author, line = request.clock(author), None
-    request = take_quotations(request, notes)
+    request = take_opening(request, notes)
+    request = take_quotations(request, _current(request, notes))
     own = [note for note in _current(request, notes) if not note.words("pasted")]
     first = next(iter(_facts(request, own)), None)
     if opening and first and not first.mark and not first.parts:

@@ -30,8 +30,8 @@ def propose_questions(
         *ask_dates(notes, mentions),
         *ask_totals(mentions),
         *ask_two_values(mentions),
-        # A blank usually is the missing fact.
-        *(blanks or ask_needs(request, author, types)),
+        # A blank usually is the missing fact. With a table, any column may hold it.
+        *(blanks if blanks or request.merge else ask_needs(request, author, types)),
     ]
     distinct = {question.key: question for question in found if question.key not in settled}
     return list(distinct.values())[:MOST_QUESTIONS]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pipeline.gate.rules.mentions import excerpt
 from pipeline.note import Note
+from pipeline.notes.columns import is_field
 from pipeline.request import Question, Request
 from pipeline.text.wordlists import has, pattern, without_code
 
@@ -48,6 +49,8 @@ def ask_blanks(request: Request, notes: Sequence[Note]) -> Iterator[Question]:
     typed = {note.id: note.text for note in request.typed}
     for note in notes:
         for blank in blanks_in(note.text, typed[note.id]):
+            if is_field(request, blank.words):
+                continue
             kind, quote = _wanted(note.text, blank), excerpt(note.text, blank.start)
             what = f"What {_NOUNS[kind]}" if kind else "What"
             yield Question(

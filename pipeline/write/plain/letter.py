@@ -3,11 +3,13 @@
 import re
 
 from pipeline.author import Author
+from pipeline.notes.columns import name_column
 from pipeline.notes.people import is_group
 from pipeline.request import Recipient, Request
 from pipeline.style.languages import ENGLISH, Language
 from pipeline.style.manners import resolve_options, tones_in
 from pipeline.style.samples import greetings_of
+from pipeline.table import field
 from pipeline.text.wordlists import has, is_a
 
 # What a note answers, where the author replied "change the sign-off to …".
@@ -30,6 +32,8 @@ def greeting_for(request: Request, author: Author, language: Language | None) ->
     formal = is_formal(request, author)
     names = [name for person in people if (name := _called(person, formal))]
     names = names if len(names) == len(people) <= _MOST_NAMES else []
+    if request.merge and (column := name_column(request)) is not None:
+        names = [field(request.merge.table.headers[column])]
     if not names and request.format != "email":
         return ""
     if language is not ENGLISH:
@@ -39,7 +43,7 @@ def greeting_for(request: Request, author: Author, language: Language | None) ->
         crowd = len(people) > 1 or any(has("crowd", person.name) for person in people)
         return "Hi all," if crowd and not formal else "Hello,"
     titled = any(is_a("title", name.split()[0].rstrip(".")) for name in names)
-    in_full = any(" " in name for name in names)
+    in_full = not request.merge and any(" " in name for name in names)
     own = author.voice.greeting or next(iter(greetings_of(author)), "")
     word = own or ("Dear" if formal or titled else "Hello" if in_full else "Hi")
     return f"{word} {' and '.join(filter(None, [', '.join(names[:-1]), names[-1]]))},"

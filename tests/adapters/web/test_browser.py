@@ -278,3 +278,20 @@ async def test_the_picker_sets_the_send_time(page, visit):
         await page.get_by_label("Send at").fill("2099-03-05T21:15")
         await button(page, "Set the time").click()
         await expect(page.locator(".card.draft .fields")).to_contain_text("21:15")
+
+
+async def test_one_message_each_is_read_page_by_page_and_sent(page, visit):
+    rows = "".join(f"\nPat {n}\tp{n}@example.com\t${100 + n}" for n in range(1, 13))
+    ask = "Write to each of them about your price\n- from 1 May it is {{Price}} a month"
+    with FakeSmtp() as smtp:
+        await visit(smtp.env | {"DRAFTGATE_UNDO_SECONDS": "0"})
+        await say(page, f"{ask}\nName\tEmail\tPrice{rows}\nEd\ted@\t$5")
+        await button(page, "Read every row").wait_for()
+        await button(page, "Read every row").click()
+        await button(page, "Next").click()
+        await expect(page.get_by_role("dialog")).to_contain_text("$112")
+        await page.keyboard.press("Escape")
+        smtp.refuse = {"p3@example.com": "550 No such user"}
+        await button(page, "Approve").click()
+        await expect(page.locator(".card.outcome").last).to_contain_text("11 of 12")
+        assert len(smtp.mails) == 11

@@ -115,3 +115,14 @@ def test_a_batch_draws_on_the_teams_documents(run, tmp_path):
         env = {"DRAFTGATE_MODEL": ""} | model.env | {"DRAFTGATE_FACTS": str(folder)}
         [row] = batch(run, {"id": 1, "notes": "Email ana@example.com\n- the refund terms"}, env=env)
     assert row["status"] == "draft" and row["notes"][2]["source"].startswith("refunds.md")
+
+
+def test_one_message_each_shows_every_row(run):
+    notes = "Write to each of them\n- you owe {{Sum}}\nEmail,Sum\nana@example.com,$5\nbo@,$6"
+    [row] = batch(run, {"id": "a", "notes": notes})
+    ana, bo = row["rows"]
+
+    assert "{{Sum}}" in row["draft"]["body"] and row["address_column"] == "Email"
+    assert ana["address"] == "ana@example.com" and "owe $5" in ana["draft"]["body"]
+    assert bo["draft"] is None and "valid address" in bo["problem"]
+    assert "owe $5" in run("-", given=notes).stdout
