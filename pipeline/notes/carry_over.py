@@ -1,6 +1,6 @@
 """When the author edits their first message, what they asked for since still holds."""
 
-from pipeline.note import Note
+from pipeline.note import KEPT, Note
 from pipeline.notes.amend import amend, next_id
 from pipeline.notes.files import given_files, with_files
 from pipeline.request import Add, Configure, Mark, QuotedMail, Replace, Request
@@ -61,6 +61,14 @@ def _likeness(a: Note, b: Note) -> float:
 def _moved(amendment: Mark | Replace, was: Note | None, note: Note) -> list[Mark | Replace]:
     """Where the edit changed the very words, the edit is the later word and wins."""
     start, words = amendment.start, amendment.words
+    # An edited note may be private now, so it is not put back for having been put back before.
+    if (
+        isinstance(amendment, Mark)
+        and was
+        and (was.text, was.sealed) != (note.text, note.sealed)
+        and (amendment.use in KEPT or not any(was.left_out()))
+    ):
+        return []
     if note.amended[start : start + len(words)] == words and was and was.text == note.text:
         return [amendment.but(note=note.id)]
     if isinstance(amendment, Mark) and was and words in (was.text, was.amended):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pipeline.steps import LeaveOut, PutBack, SetNotes
 from tests.pipeline.plain import converse, facts, left_out, mail
 
 NOTES = "Email ana@example.com\n40 seats are reserved\n"
@@ -41,3 +42,11 @@ def test_a_private_line_is_not_split_at_its_slashes():
 )
 def test_the_word_alone_is_no_mark(note):
     assert facts(converse(NOTES + note))[-1] == note
+
+
+@pytest.mark.parametrize("edited", ["{} (private)", "Private:\n{}", "{}, keep that out"])
+def test_a_note_that_was_put_back_can_still_be_made_private(edited):
+    note = "our lowest price would be 3800"
+    edit = SetNotes(text=NOTES + edited.format(note))
+    turn = converse(NOTES + note, LeaveOut(note=3), PutBack(index=0), edit)
+    assert "3800" not in mail(turn)
