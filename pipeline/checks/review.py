@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from pipeline.draft import Draft
+from pipeline.draft import SIGN_OFF, Draft
 from pipeline.findings import SUBJECT, Check, Finding
 from pipeline.models.base import ModelError
 from pipeline.models.bounds import items, letters
@@ -108,11 +108,15 @@ async def review_facts(
         if doubt.sentence is None
         and _stands(quote, [note.text for note in request.notes if note.id in doubt.note_ids])
     ]
+    # A greeting or a sign-off can obey a note but not state one, so the card lists that note.
+    frame = [s.text for s in draft.sentences if s.role in ("greeting", *SIGN_OFF)]
+    unsaid = [d for d, quote in ruled if d.sentence is None and _stands(quote, frame)]
+    unsaid += [each for each in needless if each not in cleared]
     found = _findings(reply, draft, FACT_REVIEW, "fact", "The reviewer")
     label = "Reviewed" if reply.passed else "The review found a fault"
     return chosen, Opinions(
         cleared=(*cleared, *needless),
-        background=tuple(dict.fromkeys(each.span for each in needless if each not in cleared)),
+        background=tuple(dict.fromkeys(each.span for each in unsaid)),
         findings=tuple(_tied_to_its_note(finding, request) for finding in found),
         checks=(
             Check(name=FACT_REVIEW, state="passed" if reply.passed else "failed", label=label),

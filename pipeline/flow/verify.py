@@ -71,7 +71,7 @@ def assemble(
     return Checked(
         draft=verified.draft,
         findings=tuple(sorted(findings, key=lambda finding: not finding.blocks)),
-        checks=(*facts.checks, style, *opinions.checks),
+        checks=(*(_qualified(check, opinions) for check in facts.checks), style, *opinions.checks),
         checklist=verified.checklist,
         writer=job.writer,
         remarks=tuple(f"Your notes do not answer their question: “{q}”" for q in plan.unanswered),
@@ -92,6 +92,11 @@ def defer_to_author(finding: Finding, draft: Draft, waived: tuple[int, ...]) -> 
         is_theirs = all(s.own or s.role != "body" for s in draft.sentences)
         excused = bool(waived) and finding.sentence is None and (is_theirs or bool(finding.span))
     return finding.but(blocks=False) if excused or draft.is_own(finding.sentence) else finding
+
+
+def _qualified(check: Check, opinions: Opinions) -> Check:
+    is_partial = opinions.background and (check.name, check.state) == ("coverage", "passed")
+    return check.but(label="Every note is in, or taken as background") if is_partial else check
 
 
 def _place(finding: Finding) -> int | tuple[int, ...]:

@@ -29,6 +29,7 @@ from pipeline.notes.view import request_view
 from pipeline.prompts import load_prompt
 from pipeline.request import Answered, Readdress, Recipient, Replace, Request
 from pipeline.text.quotes import as_typed, contains
+from pipeline.text.wordlists import terms_of
 from pipeline.values import find_values
 from pipeline.work import Command, Work
 
@@ -117,6 +118,8 @@ async def read_reply(
         if at in reply.settled or question.key in answers
     ]
     before = request
+    unseen = [quote for quote in reply.put_back if _is_a_guess(request, quote, reply, text)]
+    reply.put_back = [quote for quote in reply.put_back if quote not in unseen]
     request = await _amended(job, request, reply, said, settled=bool(settled))
     request = _addressed(request, reply.recipients, text)
     offered = "\n".join(subject for exchange in work.talk for subject in exchange.subjects)
@@ -142,6 +145,7 @@ async def read_reply(
         if any(is_same(p, Recipient(name=a.name, address=a.address)) for a in reply.recipients)
     ]
     hint = [f"To add {' or '.join(waiting)}, use its button or type the address."] * bool(waiting)
+    hint += ["To include a private note, use Put back beside it."] * bool(unseen)
     listed = (f"{at}. {subject}" for at, subject in enumerate(subjects, 1))
     return Reading(
         request,
@@ -251,6 +255,17 @@ def _overlap(a: Replace, b: Replace) -> bool:
     return (
         a.note == b.note and a.start < b.start + len(b.words) and b.start < a.start + len(a.words)
     )
+
+
+def _is_a_guess(request: Request, quote: Quote, reply: ReplyReading, text: str) -> bool:
+    """The model cannot read a sealed note, so the reply must name it or leave no other choice."""
+    sealed = {left.note.id: left.note.text for left in request.left_out if left.note.sealed}
+    said = terms_of(text) - terms_of("private")
+    shared = {id_: len(said & terms_of(words)) for id_, words in sealed.items()}
+    if quote.note not in sealed:
+        return False
+    others = [count for id_, count in shared.items() if id_ != quote.note]
+    return shared[quote.note] <= max(others, default=0) and bool(others or reply.wish)
 
 
 def _put_back(request: Request, quote: Quote) -> Request:

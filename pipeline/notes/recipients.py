@@ -80,7 +80,7 @@ def readdressed(
     copies = [p for p in (*request.recipients, *add) if p.address and p.field != "to" and not later]
     add = [p for p in add if p.address or not any(_is_namesake(p, copy) for copy in copies)]
     request = amend(request, Readdress(add=tuple(add), offer=tuple(offer), later=later))
-    return amend(request, *_address_marks(request, add))
+    return amend(request, *_address_marks(request, add), *_bcc_name_marks(request, add))
 
 
 def with_defaults(request: Request, author: Author) -> Request:
@@ -132,4 +132,17 @@ def _address_marks(request: Request, people: Iterable[Recipient]) -> list[Mark]:
         for note in request.typed
         if person.address and note.words("fact", "context") and not note.words("pasted")
         for mark in marks(note, person.address, "command" if person.field == "bcc" else "context")
+    ]
+
+
+def _bcc_name_marks(request: Request, people: Iterable[Recipient]) -> list[Mark]:
+    """Nor its name, where that only says whom to copy."""
+    return [
+        mark
+        for person in people
+        for note in request.typed
+        if person.field == "bcc" and contains(note.words("context"), person.name)
+        if contains(note.text, person.address or "bcc")
+        if not contains(note.words("fact", "pasted"), person.name)
+        for mark in marks(note, person.name, "command")
     ]

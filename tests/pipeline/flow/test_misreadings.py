@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.fakes.model import gate, letter, reading, withhold
+from tests.fakes.model import PASS, gate, letter, quotes, reading, withhold
 
 QUOTE = """Email Ana <ana@example.com> about the quote
 - 40 seats are reserved at $40 each
@@ -145,3 +145,44 @@ async def test_a_standing_bcc_can_be_moved_to_cc(thread):
     await thread.reply("cc crm@ours.example")
 
     assert ("cc", "crm@ours.example") in people(thread)
+
+
+@pytest.mark.parametrize(
+    ("secrets", "reply", "wish", "is_back"),
+    [
+        (1, "shorter", ["shorter"], False),
+        (1, "put the private note back", [], True),
+        (2, "put back the floor", [], True),
+        (2, "put back the rival", [], False),
+        (2, "put the private note back", [], False),
+    ],
+)
+async def test_a_sealed_note_is_not_put_back_on_a_guess(
+    thread, model, secrets, reply, wish, is_back
+):
+    lines = ["private: our floor is $3,800", "private: the rival is Acme"][:secrets]
+    await thread.notes("\n".join([QUOTE, *lines]))
+    model.script("reply", reading(wish=wish, put_back=quotes(4)))
+
+    turn = await thread.reply(reply)
+
+    assert ("$3,800" in thread.body, "Put back" in turn.message) == (is_back, not is_back)
+
+
+async def test_the_writer_is_not_shown_the_name_of_a_bcc(thread, model):
+    hidden = {"field": "bcc", "name": "Joanna Pike", "address": "jp@ours.example"}
+    model.script("gate", gate(context=quotes(1, 4), recipients=[hidden]))
+
+    await thread.notes(QUOTE + "\nquietly copy Joanna Pike jp@ours.example")
+
+    assert "Joanna" not in shown_to_writer(model)
+
+
+async def test_a_missing_note_is_not_found_in_the_greeting(thread, model):
+    model.script("write", letter("Hi Ana,\n\n40 seats are reserved. [n2]\n\nBest,"))
+    model.script("fact_review", PASS | {"cleared": [{"doubt": 1, "quote": "Hi Ana"}]})
+
+    await thread.notes("Email Ana <ana@example.com>\n- 40 seats are reserved\n- parking is free")
+
+    assert thread.checked.background == ("parking is free",)
+    assert "Every note is in" not in [check.label for check in thread.checked.checks]
