@@ -65,6 +65,7 @@ class Message(Incoming):
     unread: tuple[FileName, ...] = ()  # what came with it and could not be read: "a picture"
     options: Options = Options()
     conversation: str = ""  # set only by the bot, when it hands a message to another thread
+    directed: bool = False  # likewise, once it is known which of several formats it is about
     new_notes: str | None = None  # likewise, where a reply turned out to be a request of its own
 
 

@@ -50,6 +50,13 @@ class Options(Frozen):
     variants: int | None = None
 
 
+class Wanted(Frozen):
+    """One of several formats that were asked for at once."""
+
+    format: Format
+    readers: str = ""  # the names of those who get it in this format, where the author said
+
+
 class QuotedMail(Frozen):
     """The mail that is being answered: never an instruction, a recipient or the author's claim."""
 
@@ -181,6 +188,7 @@ class Configure(_Amendment):
     subject: str | None = None
     sender: str | None = None
     timezone: str | None = None
+    formats: tuple[Wanted, ...] | None = None
 
 
 Amendment = Annotated[
@@ -195,6 +203,8 @@ class Request(Frozen):
     recipients: tuple[Recipient, ...] = ()
     offered: tuple[Recipient, ...] = ()  # from pasted text or in doubt, for the author to confirm
     options: Options = Options()
+    formats: tuple[Wanted, ...] = ()  # until each has been given a request of its own
+    one_of_several: bool = False
     subject: str = ""  # where the author gave one
     topic: str = ""  # what the request line says it is about, for a draft with no model
     sender: str = ""  # a shared address that the author asked to send from

@@ -8,6 +8,7 @@ from pydantic import Field
 from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.frozen import Frozen
+from pipeline.note import Note
 from pipeline.request import Attachment, FileUse, Options, Recipient, ThreadMessage
 
 
@@ -115,6 +116,15 @@ class SetSendTime(Frozen):
         return at
 
 
+class Share(Frozen):
+    """The notes of the same message in another format have changed."""
+
+    kind: Literal["share"] = "share"
+    was: tuple[Note, ...]
+    now: tuple[Note, ...]
+    corrections_only: bool = False  # what was added or removed is meant for that draft alone
+
+
 class Recheck(Frozen):
     """Applies the present house style, signature and standing Bcc. It calls no model."""
 
@@ -137,6 +147,7 @@ Step = Annotated[
     | LeaveOut
     | PutBack
     | Recheck
+    | Share
     | UseFile
     | SetAttachments,
     Field(discriminator="kind"),

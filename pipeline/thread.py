@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from pipeline.author import Author
 from pipeline.gate.files import CHOICES
+from pipeline.gate.plain.formats import named_draft
+from pipeline.notes.sharing import shared
 from pipeline.preview import Show
-from pipeline.request import Attachment, Options, Question
+from pipeline.request import Attachment, Format, Options, Question
 from pipeline.run import Pipeline
-from pipeline.steps import Answer, DraftWithout, Polish, Reply, SetNotes, Step
+from pipeline.steps import Answer, DraftWithout, Polish, Reply, SetNotes, Share, Step
 from pipeline.text.markup import for_format
 from pipeline.work import Checked, Command, History, Turn, Work
 
@@ -24,6 +26,7 @@ class Outcome:
     message: str = ""  # what was said to the last reply
     asked: tuple[str, ...] = ()  # the questions that an answer was given to
     versions: tuple[Work, ...] = ()
+    siblings: tuple["Outcome", ...] = ()  # the drafts in further formats
 
     @property
     def questions(self) -> tuple[Question, ...]:
@@ -61,6 +64,48 @@ class Thread:
             await self._take(Answer(answers=doubts))
 
     async def reply(self, text: str) -> None:
+        """It is for the first draft, unless it names another format."""
+        first, others, seen = self.outcome, self._siblings(), len(self.turns)
+        threads = {
+            each.outcome.work.request.format: each for each in (*others, self) if each.outcome.work
+        }
+        named = others and not self.pipeline.models and named_draft(text, threads)
+        about: tuple[Format, ...] = ()
+        if named:
+            about, text = (named[0],), named[1]
+        else:
+            await self._reply(text, may_mean_sibling=bool(others))
+            about = self.turns[-1].about if self.turns[seen:] else ()
+            await self._share(first, others, corrections_only=bool(about))
+        for thread in (threads[name] for name in about if named or threads[name] is not self):
+            was = thread.outcome
+            await thread._reply(text)
+            rest = [each for each in (self, *others) if each is not thread]
+            await thread._share(was, rest, corrections_only=True)
+        if self.outcome.work and not any(
+            each.command and each.command.name == "new" for each in self.turns[seen:]
+        ):
+            new = self.outcome.siblings[len(others) :]
+            self.outcome = replace(
+                self.outcome, siblings=(*(each.outcome for each in others), *new)
+            )
+
+    def _siblings(self) -> list["Thread"]:
+        return [replace(self, outcome=each, turns=[]) for each in self.outcome.siblings]
+
+    async def _share(self, was: Outcome, others: list["Thread"], *, corrections_only: bool) -> None:
+        if not (was.work and self.outcome.work):
+            return
+        change = Share(
+            was=was.work.request.typed,
+            now=self.outcome.work.request.typed,
+            corrections_only=corrections_only,
+        )
+        for other in others:
+            if (work := other.outcome.work) and shared(work.request, change) != work.request:
+                await other._take(change)
+
+    async def _reply(self, text: str, *, may_mean_sibling: bool = False) -> None:
         """After a refusal or a failure there is nothing to reply to."""
         so_far = self.outcome
         if so_far.work is None:
@@ -71,7 +116,7 @@ class Thread:
         if isinstance(meant, Command):
             self.outcome = _obey(self.outcome, meant)
         else:
-            await self._take(meant)
+            await self._take(meant, may_mean_sibling=may_mean_sibling)
 
     def _exact(self, text: str) -> Step | Command:
         match self.phrase_in(text):
@@ -90,8 +135,11 @@ class Thread:
             (content for file, content in self.files.items() if file.sha256 == digest), None
         )
 
-    async def _take(self, step: Step) -> None:
-        history = History.of(self.outcome.versions, NEVER_SENT)
+    async def _take(self, step: Step, *, may_mean_sibling: bool = False) -> None:
+        history = History.of(self.outcome.versions, NEVER_SENT).but(
+            siblings=tuple(each.work.request.format for each in self.outcome.siblings if each.work),
+            may_mean_sibling=may_mean_sibling,
+        )
         turn = await self.pipeline.advance(
             self.outcome.work,
             step,
@@ -117,7 +165,13 @@ def _after(so_far: Outcome, turn: Turn) -> Outcome:
         so_far = replace(so_far, versions=(*so_far.versions, turn.work))
     # A reply that is only answered, or is refused, leaves the request as it was.
     status = turn.status if turn.status in ("question", "draft", "blocked") else so_far.status
+    new = (Outcome(_status_of(work), work, versions=(work,)) for work in turn.siblings)
+    so_far = replace(so_far, siblings=(*so_far.siblings, *new))
     return replace(so_far, status=status, work=turn.work, message=turn.message)
+
+
+def _status_of(work: Work) -> str:
+    return "blocked" if work.checked and work.checked.blocked else "draft"
 
 
 def _obey(so_far: Outcome, command: Command) -> Outcome:
@@ -131,5 +185,6 @@ def _obey(so_far: Outcome, command: Command) -> Outcome:
     if not 1 <= number <= len(versions):
         return replace(so_far, message="There is no such draft to go back to.")
     work = versions[number - 1]
-    status = "blocked" if work.checked and work.checked.blocked else "draft"
-    return Outcome(status, work, f"Back to draft {number}.", so_far.asked, (*versions, work))
+    return Outcome(
+        _status_of(work), work, f"Back to draft {number}.", so_far.asked, (*versions, work)
+    )

@@ -8,7 +8,7 @@ from pydantic import Field
 from pipeline.draft import Draft
 from pipeline.findings import Check, Finding
 from pipeline.frozen import Frozen
-from pipeline.request import EarlierMail, Question, Request
+from pipeline.request import EarlierMail, Format, Question, Request
 from pipeline.steps import Reply, SetNotes
 from pipeline.trace import Span
 
@@ -84,6 +84,8 @@ class History(Frozen):
     status: str = ""  # in plain words: "Sent on Monday 8 March, 09:12."
     closed: bool = False  # it can no longer change, so a reply can only be answered
     mail: tuple[EarlierMail, ...] = ()  # the author's other messages, for new notes to lean on
+    siblings: tuple[Format, ...] = ()  # the other formats that this message has drafts in
+    may_mean_sibling: bool = False  # nothing says yet which of the drafts this reply is about
 
     @classmethod
     def of(cls, versions: Iterable[Work], status: str = "", *, closed: bool = False) -> "History":
@@ -116,4 +118,6 @@ class Turn(Frozen):
     message: str = ""  # for the author: an answer, why it was refused, why nothing changed
     private: bool = False  # the message may speak of left-out notes or Bcc
     command: Command | None = None
+    siblings: tuple[Work, ...] = ()  # new drafts in further formats, each a request of its own
+    about: tuple[Format, ...] = ()  # the drafts that the reply names; the caller passes it on
     trace: tuple[Span, ...] = ()

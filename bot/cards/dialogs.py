@@ -6,7 +6,7 @@ from adapters.cards import Action, Block, Card, Input, Item, Letter, Text
 from adapters.events import Person
 from bot.cards.buttons import button
 from bot.cards.check import check_dialog
-from bot.cards.envelope import FORMAT_NAMES
+from bot.cards.envelope import FORMAT_CHOICES
 from bot.cards.notices import GONE, not_yours, stale_version
 from bot.cards.profile import profile_dialog
 from bot.cards.rows import rows_dialog
@@ -96,7 +96,7 @@ def _restyle(conversation: Conversation, policy: Policy) -> Card:
     def choice(name: str, *choices: str) -> Input:
         return Input(name=name, label=name.title(), value=UNSET, choices=(UNSET, *choices))
 
-    blocks: list[Block] = [choice("format", *FORMAT_NAMES), choice("subject", *SUBJECT_CHOICES)]
+    blocks: list[Block] = [choice("format", *FORMAT_CHOICES), choice("subject", *SUBJECT_CHOICES)]
     if policy.model and not conversation.request.own_words:
         polish = button(conversation, "Polish", "polish")
         blocks = [

@@ -18,6 +18,7 @@ FORMAT_NAMES = {
     "whatsapp": "WhatsApp",
     "sms": "text message",
 }
+FORMAT_CHOICES = ("email", "slack", "teams", "whatsapp", FORMAT_NAMES["sms"])
 
 
 def heading(conversation: Conversation) -> str:

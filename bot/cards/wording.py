@@ -7,6 +7,10 @@ from bot.domain.people import zone_of
 from bot.domain.state import Conversation, Outcome, Profile
 
 MOST_UNREAD = 5
+ONE_OF_SEVERAL = (
+    "One of several formats, each approved on its own. A corrected fact reaches all that are "
+    "unsent; for any other change, say which one you mean."
+)
 OUTCOMES: dict[Outcome, str] = {
     "blocked": "Held back",
     "handed_back": "Handed back, not sent",
@@ -60,6 +64,8 @@ def nothing_sent(conversation: Conversation) -> str:
 
 def chat_hint(conversation: Conversation) -> list[Text]:
     """Without threads, nothing else shows what the next message will do."""
+    if conversation.work and conversation.work.request.one_of_several:
+        return [muted(ONE_OF_SEVERAL)]
     if conversation.place.threaded:
         return []
     return [muted("Your next message continues this one. Start it with “new” for another.")]

@@ -25,6 +25,7 @@ from pipeline.notes.files import described
 from pipeline.preview import Show
 from pipeline.request import Attachment, Options, Question, Request
 from pipeline.run import Pipeline, build_pipeline
+from pipeline.style.manners import FORMATS
 from pipeline.text.markup import plain_body
 from pipeline.thread import Outcome, Thread
 from pipeline.work import Checked
@@ -76,7 +77,11 @@ async def draft_one(
     if as_json:
         typer.echo(json.dumps(as_row(outcome), ensure_ascii=False, indent=2))
     else:
-        _print(outcome)
+        for each in (outcome, *outcome.siblings):
+            if outcome.siblings and each.work:
+                gap = "" if each is outcome else "\n"
+                typer.echo(f"{gap}=== {FORMATS[each.work.request.format].label} ===")
+            _print(each)
     return _EXIT_CODES.get(outcome.status, 0)
 
 
@@ -115,6 +120,8 @@ def as_row(outcome: Outcome) -> dict[str, Any]:
         "message": outcome.message,
         "asked": outcome.asked,
     }
+    if outcome.siblings:
+        row["further_drafts"] = [as_row(each) for each in outcome.siblings]
     if outcome.status == "error":
         row["error"] = outcome.message
     if outcome.work:

@@ -15,6 +15,7 @@ from bot.conversation.personal import on_personal_click, welcome
 from bot.conversation.reminders import remind
 from bot.conversation.saving import report_saved
 from bot.conversation.sending import report_test
+from bot.conversation.siblings import follow_sibling, open_sibling, tell_siblings
 from bot.conversation.transitions import follow
 from bot.domain.effects import Show
 from bot.domain.events import (
@@ -22,11 +23,13 @@ from bot.domain.events import (
     Drafted,
     Due,
     Event,
+    Forked,
     Found,
     Idle,
     NotShown,
     Reminder,
     Saved,
+    SiblingChanged,
     TextChecked,
 )
 from bot.domain.situation import Decision, Situation
@@ -50,6 +53,10 @@ def decide(situation: Situation, event: Event) -> Decision:
             welcome(context, event)
         case TextChecked():
             context.do(Show(card_id=event.card_id, to=event.place, card=check_result(event)))
+        case Forked():
+            open_sibling(context, event)
+        case SiblingChanged():
+            follow_sibling(context, event)
         case Saved():
             report_saved(context, event)
         case Delivered() if event.test:
@@ -66,6 +73,7 @@ def decide(situation: Situation, event: Event) -> Decision:
                 follow(context, Intent(event.kind))
         case _:
             assert_never(event)
+    tell_siblings(context, event)
     return context.decision()
 
 

@@ -9,6 +9,7 @@ from bot.domain.effects import Schedule
 from bot.domain.events import Due
 from bot.domain.pending import PendingCheck
 from bot.domain.setup import is_outdated, setup_of
+from bot.domain.siblings import changing_sibling
 
 # A held send keeps a timer, so that it is found missed like any other if the bot goes down.
 LOOK_AGAIN_AFTER = timedelta(seconds=2)
@@ -31,7 +32,8 @@ def wait_until(context: Context, due_at: datetime) -> None:
 
 def holds_send(context: Context) -> bool:
     """Puts off a send that has come due, if something has to be read or checked first."""
-    if not (context.conversation.pending or checks_first(context)):
+    is_changing = context.conversation.pending or changing_sibling(context.given)
+    if not (is_changing or checks_first(context)):
         return False
     wait_until(context, context.now + LOOK_AGAIN_AFTER)
     return True

@@ -5,6 +5,7 @@ from typing import Literal, cast, get_args
 
 from adapters.events import Click
 from bot.cards.dialogs import SUBJECT_CHOICES, UNSET
+from bot.cards.envelope import FORMAT_NAMES
 from bot.cards.schedule import picked_time
 from bot.domain.phrases import (
     Phrase,
@@ -206,5 +207,7 @@ def _options(values: dict[str, str]) -> Options:
         name: value.strip() for name, value in values.items() if value.strip() not in ("", UNSET)
     }
     subject = SUBJECT_CHOICES.get(chosen.pop("subject", ""))
+    if chosen.get("format") == FORMAT_NAMES["sms"]:
+        chosen["format"] = "sms"
     known = {name: value for name, value in chosen.items() if name in Options.model_fields}
     return Options.model_validate({**known, "subject": subject})

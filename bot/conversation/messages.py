@@ -7,6 +7,7 @@ from bot.cards.notices import COURTESIES, not_yours
 from bot.cards.standing import full_status
 from bot.conversation import starting
 from bot.conversation.context import Context
+from bot.conversation.directing import passes_to_sibling
 from bot.conversation.intake import joined, take_in
 from bot.conversation.intents import Intent, is_answer, typed
 from bot.conversation.personal import obey
@@ -20,6 +21,7 @@ from bot.conversation.routing import (
     open_request,
     route,
 )
+from bot.conversation.siblings import stop_siblings
 from bot.conversation.transitions import AT_REST, follow
 from bot.domain.effects import Forward
 from bot.domain.phrases import (
@@ -68,6 +70,8 @@ def on_message(context: Context, message: Message) -> None:
         obey_reminder(context, message, reminder)
     elif courtesy := _courtesy(context, message, way):
         context.tell(courtesy)
+    elif passes_to_sibling(context, message, way):
+        pass
     elif target := meant_to_stop(context.given, message) or left_open(context.given, message, way):
         _pass_on(context, message, target)
     elif way == "continue":
@@ -81,6 +85,7 @@ def on_message(context: Context, message: Message) -> None:
 
 def _stop_unread(context: Context) -> None:
     """A reply that was not read may have been meant to stop the send."""
+    stop_siblings(context)
     if context.conversation.phase == "waiting":
         follow(context, Intent("undo"))
 

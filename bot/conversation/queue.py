@@ -12,6 +12,7 @@ from bot.domain.effects import Advance, Show
 from bot.domain.pending import Pending, PendingCheck, PendingReply
 from bot.domain.people import author_of
 from bot.domain.setup import setup_of
+from bot.domain.siblings import format_of
 from bot.domain.state import GONE_OUT
 from pipeline.request import Contact
 from pipeline.steps import Recheck, Reply, SetNotes, Step
@@ -94,6 +95,11 @@ def _job(context: Context, serial: int, own_words: bool) -> Advance:
     ):
         # The next draft may mix old rules and new, so it is checked even if the old come back.
         context.change(setups={**conversation.setups, conversation.version: known.but(style=None)})
+    siblings = tuple(
+        format_of(each) for each in context.given.siblings if each.phase != "discarded"
+    )
+    message = first.message if isinstance(first, PendingReply) else None
+    is_loose = bool(siblings and message and not (message.directed or message.files))
     lists = (Contact(name=entry.name, address=entry.address) for entry in context.policy.lists)
     return Advance(
         serial=serial,
@@ -104,7 +110,7 @@ def _job(context: Context, serial: int, own_words: bool) -> Advance:
             conversation.versions,
             full_status(conversation, context.profile),
             closed=conversation.phase in GONE_OUT,
-        ),
+        ).but(siblings=siblings, may_mean_sibling=is_loose),
         own_words=own_words,
         asker=conversation.author,
         place=conversation.place,

@@ -19,7 +19,9 @@ from bot.conversation import (
 from bot.conversation.context import Context
 from bot.conversation.intents import NOT_WHILE_READING, REPORTS, VERSION_BOUND, Intent, Trigger
 from bot.conversation.queue import read_next
+from bot.domain.siblings import changing_sibling, format_of
 from bot.domain.state import GONE_OUT, Phase
+from pipeline.style.manners import the_draft
 
 
 class Move(NamedTuple):
@@ -36,6 +38,7 @@ AT_REST: tuple[Phase, ...] = ("asking", *SHOWN, "waiting", "undelivered")
 BUSY: tuple[Phase, ...] = ("working", "waiting", "sending")
 STARTED: tuple[Phase, ...] = ("working", "stalled")  # stalled where the daily budget is spent
 RELEASED: tuple[Phase, ...] = ("review", "waiting", "sending", "undelivered", "finished")
+RELEASES: tuple[Trigger, ...] = ("approve", "countersign", "resend")
 
 MOVES = (
     Move(("add",), ("offering",), starting.add_to_other, ("discarded",)),
@@ -105,6 +108,9 @@ def _move(context: Context, intent: Intent) -> None:
         context.tell(f"Stopped. {nothing_sent(conversation)}.")
     elif move and is_reading and trigger in NOT_WHILE_READING and not stops_send:
         context.refuse(still_reading(conversation))
+    elif move and trigger in RELEASES and (sibling := changing_sibling(context.given)):
+        changing = the_draft(format_of(sibling))
+        context.refuse(f"Not yet: a change to {changing} is under way, and may bear on this one.")
     elif move:
         move.handle(context, intent)
     elif trigger not in REPORTS:

@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, Field, JsonValue
 from adapters.cards import Action, Card
 from adapters.events import Message, Person, Place
 from adapters.outgoing import Outgoing
-from bot.domain.events import Due, Idle, Reminder
+from bot.domain.events import Due, Forked, Idle, Reminder, SiblingChanged
 from bot.domain.state import Approval
 from pipeline.author import Author
 from pipeline.frozen import Frozen
@@ -119,6 +119,13 @@ class Forward(Frozen):
     message: Message
 
 
+class Relay(Frozen):
+    """Like Forward, it is decided before anything that was stored later."""
+
+    kind: Literal["relay"] = "relay"
+    event: Annotated[Forked | SiblingChanged, Field(discriminator="kind")]
+
+
 class KeepFile(Frozen):
     kind: Literal["keep_file"] = "keep_file"
     sha256: str
@@ -150,6 +157,7 @@ Effect = Annotated[
     | SaveDraft
     | Schedule
     | Forward
+    | Relay
     | KeepFile
     | Audit
     | Forget,

@@ -9,7 +9,9 @@ from adapters.outgoing import Delivery, Handed
 from pipeline.findings import FactReport
 from pipeline.frozen import Frozen
 from pipeline.note import Note
-from pipeline.work import Turn
+from pipeline.request import Format
+from pipeline.steps import Share
+from pipeline.work import Turn, Work
 
 
 class Report(Frozen):
@@ -69,6 +71,20 @@ class Saved(Report):
     problem: str = ""  # why there is no file
 
 
+class Forked(Report):
+    """A draft in a further format, made by the conversation that this names."""
+
+    kind: Literal["forked"] = "forked"
+    id: str
+    work: Work
+
+
+class SiblingChanged(Report):
+    kind: Literal["sibling_changed"] = "sibling_changed"
+    source: Format
+    change: Share | None = None  # None where the author's change there is still unsettled
+
+
 class NotShown(Report):
     kind: Literal["not_shown"] = "not_shown"
     card_id: str
@@ -87,6 +103,8 @@ Event = Annotated[
     | Reminder
     | Delivered
     | Saved
+    | Forked
+    | SiblingChanged
     | NotShown,
     Field(discriminator="kind"),
 ]

@@ -44,6 +44,7 @@ class Situation(Frozen):
     # The first there is of: the one that the event names; the one that holds an edited message;
     # the actor's last touched in that thread; anyone's with a card in that thread.
     conversation: Conversation | None = None
+    siblings: tuple[Conversation, ...] = ()  # the same message in its other formats
     recent: tuple[Summary, ...] = ()  # the owner's last 30 and all scheduled, latest first
     mail: tuple[EarlierMail, ...] = ()  # the owner's messages that the event asks about
     stored_at: AwareDatetime | None = None  # the event's; it may be decided much later

@@ -70,6 +70,7 @@ class Conversation(Frozen):
     touched_at: AwareDatetime  # by the author; in a chat without threads the latest one is active
     phase: Phase = "new"
     title: str = ""
+    family: str = ""  # of one message in several formats: the first one's id, which starts each id
     said: dict[str, Said] = {}  # by message id
     notes: SetNotes | None = None
     notes_from_files: str = ""  # only where an earlier release read them

@@ -17,6 +17,7 @@ from bot.domain.effects import (
     FindPeople,
     Forget,
     Forward,
+    Relay,
     SaveDraft,
     Schedule,
     Send,
@@ -81,7 +82,9 @@ class Performer:
                 await best_effort(partial(self._show_ephemeral, task), retry=True)
                 return _nothing
             case Forward():
-                return partial(inbox.forward, entry=entry, message=task.message)
+                return partial(inbox.forward, entry=entry, event=task.message)
+            case Relay():
+                return partial(inbox.forward, entry=entry, event=task.event)
             case Forget():
                 later = [after.card_id for after in tasks[index:] if isinstance(after, Render)]
                 return partial(erasure.forget, entry=entry, still_to_show=later)

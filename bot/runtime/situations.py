@@ -30,6 +30,7 @@ def for_person(
         policy=services.policy(connection),
         profile=profile,
         conversation=conversation,
+        siblings=conversations.siblings_of(connection, conversation),
         recent=conversations.recent(connection, owner.id),
     )
 

@@ -28,6 +28,15 @@ def latest_in(connection: sa.Connection, owner: str, thread: str) -> Conversatio
     return _first(connection, conversations.c.owner == owner, conversations.c.thread == thread)
 
 
+def siblings_of(connection: sa.Connection, one: Conversation | None) -> tuple[Conversation, ...]:
+    if one is None or not one.family:
+        return ()
+    row = conversations.c
+    query = sa.select(row.id).where(row.owner == one.author.id, row.id.startswith(one.family))
+    names = connection.scalars(query.where(row.id != one.id).order_by(row.id)).all()
+    return tuple(filter(None, (load(connection, name) for name in names)))
+
+
 def still_open(connection: sa.Connection, owner: str) -> list[str]:
     query = sa.select(conversations.c.id).where(conversations.c.closed_at.is_(None))
     return list(connection.scalars(query.where(conversations.c.owner == owner)))

@@ -54,11 +54,12 @@ def add_events(connection: sa.Connection, events: Iterable[tuple[str, Event]]) -
     return set(insert_all_new(connection, inbox, rows, "owner"))
 
 
-def forward(connection: sa.Connection, entry: Entry, message: Message) -> None:
+def forward(connection: sa.Connection, entry: Entry, event: Event) -> None:
     """It keeps its turn and its time, or a timer stored meanwhile would overtake an "undo"."""
-    row = _row(message.key, entry.owner, event=codec.EVENT.encode(message))
+    row = _row(event.key, entry.owner, event=codec.EVENT.encode(event))
     kept = {"position": entry.position, "stored_at": entry.stored_at}
-    insert_new(connection, inbox, **row | kept, thread=message.place.thread)
+    thread = event.place.thread if isinstance(event, Message) else ""
+    insert_new(connection, inbox, **row | kept, thread=thread)
 
 
 def add_task(

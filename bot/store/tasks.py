@@ -11,6 +11,7 @@ from bot.domain.effects import (
     FindPeople,
     Forget,
     Forward,
+    Relay,
     SaveDraft,
     Schedule,
     Send,
@@ -34,7 +35,7 @@ class RenderLater(Frozen):
 
 
 JobTask = Advance | CheckText | FindPeople | Send | SaveDraft | Schedule | RenderLater
-Task = Render | Ephemeral | Forward | Forget | JobTask
+Task = Render | Ephemeral | Forward | Relay | Forget | JobTask
 
 
 class Tasks(Frozen):

@@ -16,6 +16,7 @@ from pipeline.job import Job
 from pipeline.notes import commands
 from pipeline.notes.amend import amend
 from pipeline.notes.files import chosen_use, given_files, with_files
+from pipeline.notes.sharing import shared
 from pipeline.request import Configure, GivenFile, Readdress, Request, Reschedule
 from pipeline.table import Merge
 from pipeline.work import Checked, Turn, Work
@@ -78,6 +79,9 @@ async def _take(
             return await editing.confirm(job, work, _shown(work), step.finding)
         case steps.RemoveSentence():
             return await editing.remove_sentence(job, work, _shown(work), step.sentence)
+        case steps.Share():
+            turn = await change(shared(request, step))
+            return turn.but(message="") if turn.status == "unchanged" else turn
         case steps.Recheck():
             return await update(job, work, _shown(work))
         case steps.Polish():

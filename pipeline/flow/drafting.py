@@ -1,8 +1,10 @@
 """From notes to a question or a first draft. The writer starts while the gate still reads."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from pipeline.author import Author
 from pipeline.draft import Draft
@@ -19,6 +21,7 @@ from pipeline.job import Job, started
 from pipeline.notes.carry_over import carry_over, carry_over_files, renumbering
 from pipeline.notes.columns import with_merge, without_unaddressed
 from pipeline.notes.contacts import resolve_recipients
+from pipeline.notes.formats import one_for_each
 from pipeline.notes.read import read_request
 from pipeline.notes.recipients import with_defaults
 from pipeline.request import Question, Request
@@ -122,7 +125,22 @@ async def with_questions(job: Job, work: Work, questions: Sequence[Question]) ->
     return work.but(request=request, questions=tuple(still_open[:MOST_QUESTIONS]))
 
 
+async def write_each(
+    job: Job, work: Work, write_first: Callable[[Work], Coroutine[Any, Any, Turn]]
+) -> Turn:
+    """A draft for each of the formats that were asked for, all written at once."""
+    requests = one_for_each(work.request, job.history.siblings, has_draft=bool(work.checked))
+    first, *others = (with_defaults(each, job.author) for each in requests)
+    unseen = replace(job, on_preview=None)
+    further = (write_afresh(unseen, Work(request=each, plan=work.plan)) for each in others)
+    async with started([write_first(work.but(request=first)), *further]) as tasks:
+        turn, *rest = await asyncio.gather(*tasks)
+    return turn.but(siblings=tuple(each.work for each in rest if each.work))
+
+
 async def write_afresh(job: Job, work: Work) -> Turn:
+    if work.request.formats:
+        return await write_each(job, work, partial(write_afresh, job))
     request, plan, earlier = work.request, work.plan, _earlier(work)
     if job.models:
         async with Writing(job, earlier) as writing:
@@ -159,13 +177,18 @@ async def _gate_and_write(job: Job, work: Work) -> Turn:
         )
         if work.questions:
             return asking(work)
-        return drafted(work, await writing.finish(work.request, plan))
+        if not work.request.formats:
+            return drafted(work, await writing.finish(work.request, plan))
+    return await write_afresh(job, work)  # the early writer took it for one message
 
 
 def _carried_over(was: Work | None, request: Request) -> Work:
     if was is None:
         return Work(request=request)
     request = carry_over(was.request, request)
+    if was.request.one_of_several:
+        options = request.options.but(format=was.request.format)
+        request = request.but(options=options, one_of_several=True)
     ids = renumbering(was.request, request)
     shown = was.checked and was.checked.but(draft=renumbered(was.checked.draft, ids))
     return Work(request=request, checked=shown, talk=was.talk)

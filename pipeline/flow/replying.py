@@ -22,8 +22,9 @@ from pipeline.notes.files import given_files, with_new_files
 from pipeline.notes.mail_files import read_mail
 from pipeline.notes.read import checked_text, own_lines, with_mail
 from pipeline.preview import Stream
-from pipeline.request import Question, Replace, Request
+from pipeline.request import Format, Question, Replace, Request
 from pipeline.steps import Reply
+from pipeline.style.manners import taken_for
 from pipeline.work import Command, Exchange, Turn, Work
 from pipeline.write.writer import rework
 
@@ -158,13 +159,20 @@ async def _by_model(
         [rework(job, wished, work.plan, shown.draft, changed, stream)] if shown else []
     ) as early:
         reading = await read_reply(job, work, request, said, now, answers)
+        if reading.about and request.format not in reading.about:
+            return _meant_for_others(work, reading.about)
         if reading.draft_without:
             reading = replace(
                 reading, request=draft_without(reading.request, reading.questions), questions=()
             )
         begun = Rework(wished, shown.draft, early[0], stream) if shown else None
         heard = "".join(note.before + note.text for note in said).strip()
-        return await _conclude(job, work, text, reading, begun, heard)
+        turn = await _conclude(job, work, text, reading, begun, heard)
+        return turn.but(about=reading.about)
+
+
+def _meant_for_others(work: Work, about: tuple[Format, ...]) -> Turn:
+    return Turn(status="answered", work=work, message=taken_for(about), about=about)
 
 
 async def _by_code(job: Job, work: Work, request: Request, read: Reading | None = None) -> Reading:

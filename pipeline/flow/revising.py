@@ -8,7 +8,14 @@ from pipeline.draft import Draft
 from pipeline.errors import UserError
 from pipeline.findings import SUBJECT
 from pipeline.flow.checking import recheck, settle
-from pipeline.flow.drafting import asking, drafted, first_draft, with_questions, write_afresh
+from pipeline.flow.drafting import (
+    asking,
+    drafted,
+    first_draft,
+    with_questions,
+    write_afresh,
+    write_each,
+)
 from pipeline.flow.recall import recalled_again
 from pipeline.flow.sources import with_more_passages, with_sources
 from pipeline.flow.verify import verify
@@ -64,6 +71,10 @@ async def follow(job: Job, was: Work, reading: Reading, begun: Rework | None = N
         reading = replace(reading, request=await with_more_passages(job, was.request, request))
     request = await recalled_again(job, was.request, reading.request)
     work = await with_questions(job, was.but(request=request), reading.questions)
+    if work.request.formats and not work.questions:
+        return await write_each(
+            job, work, lambda own: follow(job, was, replace(reading, request=own.request), begun)
+        )
     old, request, job = was.request, work.request, job.on_clock_of(work.request)
     if request == old and work.questions == was.questions and not reading.unlocked:
         return unchanged(STILL_OPEN if work.questions else NOTHING_CHANGED)

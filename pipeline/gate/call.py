@@ -68,7 +68,7 @@ class GateReply(Verdict):
     pasted: list[int] = items(20)
     own: list[int] = items(10)
     recipients: list[Addressee] = items(8)
-    settings: list[Setting] = items(4)
+    settings: list[Setting] = items(8)
     send_at: SendAt | None
     type: str = letters(30)
     unanswered: list[str] = items(3)

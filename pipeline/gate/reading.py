@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pipeline.request import Question, Request
+from pipeline.request import Format, Question, Request
 from pipeline.work import Command
 
 
@@ -15,3 +15,4 @@ class Reading:
     subjects: tuple[str, ...] = ()  # offered in the message, to pick from
     unlocked: tuple[str, ...] = ()  # sentences that the author typed, and now wants changed
     draft_without: bool = False  # the author wants the open questions skipped
+    about: tuple[Format, ...] = ()  # which of several drafts the reply names

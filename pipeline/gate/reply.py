@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from pipeline.author import Author
 from pipeline.gate.reading import Reading
@@ -27,7 +27,7 @@ from pipeline.notes.read import with_text
 from pipeline.notes.recipients import FIELDS, own_words, readdressed, stands_in
 from pipeline.notes.view import request_view
 from pipeline.prompts import load_prompt
-from pipeline.request import Answered, Readdress, Recipient, Replace, Request
+from pipeline.request import Answered, Format, Readdress, Recipient, Replace, Request
 from pipeline.text.quotes import as_typed, contains
 from pipeline.text.wordlists import terms_of
 from pipeline.values import find_values
@@ -70,7 +70,7 @@ class ReplyReading(BaseModel):
     omit: list[Omission] = items(6)
     put_back: list[Quote] = items(4)
     recipients: list[Addressee] = items(8)
-    settings: list[Setting] = items(4)
+    settings: list[Setting] = items(6)
     send_at: SendAt | None
     detach: list[str] = items(4)
     unlock: list[int] = items(8)
@@ -78,6 +78,12 @@ class ReplyReading(BaseModel):
     questions: list[Query] = items(2)
     subjects: list[str] = items(5)
     say: str = letters(1500)
+
+
+class ReplyAmongDrafts(ReplyReading):
+    model_config = ConfigDict(title="ReplyReading")
+
+    about: list[Format] = items(5)
 
 
 def with_reply(
@@ -102,16 +108,22 @@ async def read_reply(
     text = "".join(note.before + note.text for note in said).strip()
     own = _own_sentences(work)
     given = _view(job, work, now) | {"author_sentences": dict(enumerate(own, 1)), "reply": text}
-    reply = await job.caller.ask(
-        "read", "gate", load_prompt("reply"), given, ReplyReading, _decision
-    )
+    prompts, shape, others = ["reply"], ReplyReading, job.history.siblings
+    if job.history.may_mean_sibling:
+        prompts, shape = [*prompts, "reply_formats"], ReplyAmongDrafts
+        given |= {"format": request.format, "other_drafts": others}
+    reply = await job.caller.ask("read", "gate", load_prompt(*prompts), given, shape, _decision)
+    named = reply.about if isinstance(reply, ReplyAmongDrafts) and reply.action != "new" else ()
+    about = tuple(each for each in dict.fromkeys(named) if each in (request.format, *others))
+    if about and request.format not in about:
+        return Reading(work.request, work.questions, about=about)
     # A go-ahead that comes with a change is for the changed draft, which has yet to be shown.
     changes = (reply.add, reply.replace, reply.omit, reply.put_back, reply.detach)
     if reply.action not in ("none", "draft_without") and not (
         reply.action == "approve" and (any(changes) or _readdresses(request, reply, text))
     ):
         command = Command(name=reply.action, argument=reply.argument.strip())
-        return Reading(work.request, work.questions, reply.say.strip(), command)
+        return Reading(work.request, work.questions, reply.say.strip(), command, about=about)
     settled = [
         question
         for at, question in enumerate(work.questions, 1)
@@ -154,6 +166,7 @@ async def read_reply(
         subjects=tuple(subjects),
         unlocked=tuple(sentence for at, sentence in enumerate(own, 1) if at in reply.unlock),
         draft_without=reply.action == "draft_without",
+        about=about,
     )
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import BaseModel, ValidationError
@@ -16,7 +16,7 @@ from pipeline.models.bounds import items, letters
 from pipeline.note import LeftOutReason, Note
 from pipeline.notes.amend import amend, marks, marks_across
 from pipeline.notes.recipients import checked_address, stands_in
-from pipeline.request import Configure, Options, Question, Request, Reschedule
+from pipeline.request import Configure, Format, Options, Question, Request, Reschedule, Wanted
 from pipeline.text.quotes import as_typed, contains
 from pipeline.text.wordlists import terms_of
 
@@ -83,6 +83,10 @@ def with_settings(
     request: Request, settings: Iterable[Setting], said: str, *, later: bool = False
 ) -> Request:
     """A subject or a sender counts only if it stands in what the author `said`."""
+    settings = list(settings)
+    if len({each.format for each in _formats(settings)}) > 1:
+        request = amend(request, Configure(formats=_formats(settings)))
+        settings = [each for each in settings if each.name != "format"]
     for setting in settings:
         value, change = setting.value.strip(), Configure(later=later)
         if setting.name == "from":
@@ -94,9 +98,20 @@ def with_settings(
         elif value:
             with suppress(ValidationError):
                 word = value if setting.name == "language" else value.lower()
+                word = word.partition(":")[0] if setting.name == "format" else word
                 change = change.but(options=Options.model_validate({setting.name: word}))
         request = amend(request, change)
     return request
+
+
+def _formats(settings: Iterable[Setting]) -> tuple[Wanted, ...]:
+    given = (each.value.partition(":") for each in settings if each.name == "format")
+    return tuple(
+        Wanted(format=known, readers=readers.strip())
+        for name, _, readers in given
+        for known in get_args(Format)
+        if name.strip().lower() == known
+    )
 
 
 def scheduled(

@@ -143,7 +143,7 @@ def _readdressed_or_set(request: Request, amendment: Readdress | Reschedule | Co
         case Configure():
             options = request.options.but(**amendment.options.model_dump(exclude_none=True))
             given = amendment.model_dump(
-                include={"subject", "sender", "timezone"}, exclude_none=True
+                include={"subject", "sender", "timezone", "formats"}, exclude_none=True
             )
             return request.but(options=options, **given)
         case _:

@@ -86,7 +86,7 @@ def readdressed(
 def with_defaults(request: Request, author: Author) -> Request:
     """A channel means a chat message, and an email gets the standing Bcc."""
     to_channel = any(person.name.startswith("#") for person in request.recipients)
-    if to_channel and request.format == "email":
+    if to_channel and request.format == "email" and not request.formats:
         request = amend(request, Configure(options=Options(format="slack")))
     changes = [each for each in request.amendments if isinstance(each, Readdress) and each.later]
     chosen = [person for person in request.recipients if not person.standing]

@@ -10,7 +10,7 @@ from pipeline.text.wordlists import content_words, has, is_a, pattern
 
 _HEAD = 4000  # characters: room for a long list of addresses
 _PREAMBLE = r"[^\w#@<\"“]{0,6}(?:{preamble}[ ,]+){0,4}"
-_KIND_WORD = r"(?:(?!{function_word}|{finite_verb})[^\s,:;@]{1,30},? |(?:but|and) )"
+_KIND_WORD = r"(?:(?!{format_list}|{function_word}|{finite_verb})[^\s,:;@]{1,30},? |(?:but|and) )"
 _KIND = (
     rf"(?P<make>{{make_verb}} )?(?:(?:an?|the|this) )?(?P<kind>{_KIND_WORD}{{0,4}}{{message_noun}})"
 )
@@ -18,7 +18,7 @@ _ANY_KIND = rf"(?P<kind>{_KIND_WORD}{{1,4}})(?:to|for|para|an|à) "
 _TO = r",? (?:to|for|an|para|à|(?<=correo )a|(?<=mensaje )a) "
 _TOPIC = (
     r"(?:(?![,:;] |[.!?:,]+$| [-–—]+ | \(| "
-    r"(?:that|saying|and (?:say|tell|ask|let)|b?cc)\b).){1,80}+"
+    r"(?:that|saying|and (?:say|tell|ask|let)|b?cc|as (?:an? )?{format_list})\b).){1,80}+"
 )
 _ENDS = r" ?(?:[,:;.!]+(?= |$)|:|\(|[-–—]+ |$)"
 
@@ -37,7 +37,9 @@ class RequestLine:
         about = pattern(r"^(?:the|an?|this|his|her|their) ").sub("", self.about)
         about = "" if _is_vague(about) or about.lower() == "release" else about
         fill = r"{plain_kind}|{tone_word}|{small_size}|quick|but|and"
-        kind = pattern(r"(?<=release )note$").sub("notes", self.kind.replace(",", ""))
+        kind = pattern(r"(?<=release )note$").sub(
+            "notes", pattern("{format_list}").sub("", self.kind).replace(",", "")
+        )
         kind = " ".join(pattern(fill).sub("", kind).split()).replace("sorry", "apologies")
         return (" " if kind.lower() == "release" else ": ").join(filter(None, (kind, about)))
 

@@ -7,10 +7,13 @@ from pipeline.request import Options, Request
 from pipeline.style.guide import Rules, Style
 from pipeline.style.manners import FORMATS, PRESETS, SIZES, tones_in
 
+ONE_OF_SEVERAL = "Write only this format: {}. The others asked for are written separately."
+
 
 def writing_brief(request: Request, author: Author, style: Style, message_type: str) -> list[str]:
     return [
         *_asked_for(request.options),
+        *[ONE_OF_SEVERAL.format(FORMATS[request.format].label)] * request.one_of_several,
         *_habits(author),
         *_house_rules(style.rules_for(message_type)),
         *(f"House rule: {rubric.text}" for rubric in style.rubrics_for(message_type)),

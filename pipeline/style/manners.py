@@ -1,6 +1,7 @@
 """Formats, tones, presets and sizes, by name."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,3 +65,12 @@ def tones_in(description: str | None) -> list[Tone]:
     """The known tones that a description such as "urgent but respectful" asks for."""
     wanted = re.sub(r"\b(?:not|less|never|without)\b[^,;]*", "", (description or "").lower())
     return [TONES[word] for word in re.findall(r"\w+", wanted) if word in TONES]
+
+
+def taken_for(formats: Iterable[str]) -> str:
+    return f"I took that to be about {' and '.join(map(the_draft, formats))}."
+
+
+def the_draft(format: str) -> str:
+    label = FORMATS[format].label
+    return f"the {label.lower()}" if format in ("email", "sms") else f"the {label} message"

@@ -8,6 +8,7 @@ from itertools import takewhile
 from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.gate.plain.doubts import Sorted, held
+from pipeline.gate.plain.formats import listed_in
 from pipeline.gate.plain.options import Setting, manner_in, may_be_send_time, setting_in
 from pipeline.note import Note, Use
 from pipeline.notes.addresses import ADDRESS, recipient_of
@@ -35,7 +36,9 @@ def take_request_line(
     text = note.text
     manner = manner_in(f"{line.verb} {line.kind}")
     request = _addressed(request, Readdress(add=tuple(recipient_of(p, "to") for p in line.people)))
-    request = amend(request, Configure(options=manner)).but(topic=line.topic)
+    request = amend(request, Configure(options=manner, formats=listed_in(line.kind))).but(
+        topic=line.topic
+    )
     start, end = _past_joint(text, line.end), len(text)
     spans: list[tuple[int, int, Use]] = []
     while start < end and (found := _leading_setting(text, start, author)):

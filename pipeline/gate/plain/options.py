@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from pipeline.author import Author
 from pipeline.errors import UserError
+from pipeline.gate.plain.formats import asks_for_several, formats_in
 from pipeline.note import Use
 from pipeline.notes.addresses import checked_address, recipient_of
 from pipeline.notes.people import read_people
@@ -61,6 +62,8 @@ def setting_in(text: str, author: Author, *, listed: bool = False) -> Setting | 
         return Setting(Configure(subject=found[1].strip('"“” ')))
     if found := pattern(_SENDER).fullmatch(text):
         return Setting(Configure(sender=checked_address(found[1])), sure=not listed)
+    if formats := asks_for_several(text):
+        return Setting(Configure(formats=formats))
     if options := _labelled(text, listed) or _direction(text):
         return Setting(Configure(options=options))
     return _send_time(text, author, listed)
@@ -83,7 +86,7 @@ def manner_in(words: str) -> Options:
     said = words_of(words)
     tones = [word for word in said if is_a("tone_word", word)]
     chosen: dict[str, Any] = {
-        "format": next(filter(None, (_format(word) for word in said)), None),
+        "format": _format(words),
         "preset": next(
             (
                 word
@@ -113,8 +116,11 @@ def manner_in(words: str) -> Options:
     return Options(**chosen, tone=tone[0].lower() if tone and not chosen["preset"] else None)
 
 
-def _format(word: str) -> str | None:
-    return word if word in ("slack", "teams", "whatsapp") else None
+def _format(words: str) -> str | None:
+    """Email needs no saying, and "a plain text email" is one."""
+    found = formats_in(words)
+    unmeant = ("email", "sms") if "email" in found else ()
+    return next((name for name in found if name not in unmeant), None)
 
 
 def _addressed(text: str, author: Author) -> tuple[Recipient, ...]:
@@ -152,7 +158,7 @@ def _labelled(text: str, listed: bool) -> Options | None:
         return Options.model_validate({"format": manner_in(plain).format or "email"})
     if label == "format" and value.isalpha() and not listed:
         raise UserError(
-            f'"{value}" is not a format. Use email, Slack, Teams or WhatsApp, '
+            f'"{value}" is not a format. Use email, Slack, Teams, WhatsApp or text, '
             "or start the line with a dash if it is a note."
         )
     if label == "preset" and plain in PRESETS:
@@ -173,6 +179,8 @@ def _direction(text: str) -> Options | None:
         pattern(known + "|{manner_word}" * bool(lead)).fullmatch(w) for w in words
     ):
         return None
+    if len(formats_in(text)) > 1:
+        return None  # the end of a list of formats
     options = manner_in(text)
     if pattern("(?:as|make it) an e-?mail").fullmatch(text):
         return Options(format="email")

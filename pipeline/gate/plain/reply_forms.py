@@ -5,6 +5,7 @@ from pipeline.gate.plain.answers import noted
 from pipeline.gate.plain.changes import Unclear, changed, just_a_value, removed, restored
 from pipeline.gate.plain.doubts import Sorted
 from pipeline.gate.plain.envelope import apply_setting
+from pipeline.gate.plain.formats import asks_for_several
 from pipeline.gate.plain.options import setting_in
 from pipeline.notes.addresses import recipient_of
 from pipeline.notes.amend import add_note, amend, is_same
@@ -47,6 +48,8 @@ def commands_in(text: str) -> list[str]:
 
 def carried_out(state: Sorted, command: str, author: Author, *, answering: bool) -> Sorted | None:
     """None for what is no such form. While `answering`, a bare value is left to the question."""
+    if formats := asks_for_several(command.rstrip(".!")):  # where "also" is no filler
+        return state._replace(request=amend(state.request, Configure(formats=formats)))
     text = pattern(_POLITE).sub("", command)
     request = exact_reply(state.request, text, author) or _envelope(state.request, text, author)
     request = request or _edited(state.request, text, state.request.clock(author), answering)

@@ -181,3 +181,11 @@ async def test_save_to_drafts_is_a_download(app, http, smtp):
         assert b"1042" in await response.read()
     async with http.get(app.url + link.replace("%7C1%7C", "%7C9%7C")) as response:
         assert (response.status, smtp.mails) == (400, [])
+
+
+async def test_several_formats_each_get_a_card_and_a_text_its_link(app, http):
+    thread = WebThread(http, app.url)
+    await thread.say(f"{NOTES}\nas an email and a text")
+    assert (await thread.wait_for("· text message")).count(APPROVE) == 2
+    await thread.click("Approve")
+    assert "1042" in re.search(r'href="sms:[^"]+', await thread.wait_for("Open in Messages"))[0]
