@@ -23,7 +23,7 @@ from pipeline.recording import Recording, Replay
 from pipeline.text.markup import plain_body
 from tests.drivers.base import User
 from tests.fakes.model import ROLES, FakeModel, Fault
-from tests.fakes.office import open_office
+from tests.fakes.office import open_office, until
 from tests.fakes.slack.workspace import user_id
 
 RECORDINGS = Path(__file__).parents[1] / "data/recordings.jsonl"
@@ -72,9 +72,7 @@ async def _ours(app: App, slack: Any, model: Any, meter: Meter, recording: Recor
     # Over Slack the author's clock is the real one, and the notes were written on another day.
     with patch("bot.conversation.queue.author_of", return_value=recording.author):
         notes = await slack.say(recording.notes, by=person)
-        await slack.wait_for(notes, pause=0.1)
-        while not any(post.buttons for post in slack.replies(notes)):  # noqa: ASYNC110
-            await asyncio.sleep(0.1)
+        await until(lambda: any(post.buttons for post in slack.replies(notes)), seconds=60)
         await app.idle()
     if replay.missing:
         raise SystemExit(
@@ -138,10 +136,10 @@ def _report(runs: list[Run], drafted: list[Run], bare: list[float]) -> dict[str,
     ratios = [run.seconds / took for run, took in pairs]
     # A request that never reaches Approve ranks behind all that do.
     ranked = [*ratios, *[float("inf")] * (len(runs) - len(ratios))]
-    costs, bare_cost = sum((run.costs for run in drafted), Counter[str]()), 0.0
+    costs = sum((run.costs for run in drafted), Counter[str]())
+    bare_cost = sum(run.bare_cost for run in drafted)
     print(f"{'':6}{'first words':>12}{'card':>7}{'one call':>10}{'calls':>7}{'cost ratio':>12}")
     for run, took in zip(drafted, bare, strict=True):
-        bare_cost += run.bare_cost
         print(
             f"{run.recording.id:6}{run.first_words:12.2f}{run.seconds:7.2f}{took:10.2f}"
             f"{run.calls:7}{run.costs.total() / 100 / run.bare_cost:12.1f}"

@@ -10,7 +10,7 @@ from pipeline.recording import FIRST_TOKEN_SECONDS, TOKEN_CHARACTERS, TOKENS_A_S
 
 OUTPUT_PRICE, CACHED_PRICE = 5, 0.1
 CACHE_SECONDS = 300
-# Anthropic caches no shorter prefix than this, in tokens.
+# Anthropic caches no shorter prefix, in tokens. These are its figures for Sonnet 4.6 and Haiku 4.5.
 LEAST_CACHED = {"sonnet": 1024, "haiku": 4096}
 
 

@@ -86,6 +86,8 @@ class TeamsDriver(Driver):
         thread = None if card.payload.id == "window" else self._thread_of(card.payload)
         reply = await self._send(click, thread)
         if reply.body and "task" in reply.body:
+            if reply.body["task"]["type"] == "message":
+                return Shown(reply.body["task"]["value"], ())
             return shown(self.teams.window(reply, card.payload))
         return None
 
