@@ -35,6 +35,8 @@ def signed(draft: Draft, request: Request, author: Author, sign: str | None = No
     signature, as_asked = _signature(
         in_body if sign is None else sign or in_body or "", request, author
     )
+    if letter and signature and letter[-1].text.rstrip(".!").endswith(f", {signature}"):
+        signature = ""  # a text message that ends in "Thanks, Sam" is signed already
     if len(letter) > 1 and _closes(letter[-1]):
         closing = letter.pop().but(role="closing")
         letter += [] if has_closing(signature) else [closing]

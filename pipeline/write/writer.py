@@ -29,7 +29,7 @@ from pipeline.write.own import keep_own, own_texts
 _ASKED = load_words(__package__, "approaches.toml")
 APPROACHES: list[str] = _ASKED["approaches"]
 INSTRUCTIONS: dict[str, str] = _ASKED["instructions"]
-_SHORT_CHAT_WORDS = 60
+_SHORT_WORDS = 100
 
 
 class Sum(BaseModel):
@@ -49,8 +49,9 @@ def write_variants(
 ) -> list[Coroutine[Any, Any, Letter]]:
     """Of an earlier draft, the writer sees only the author's own sentences."""
     words = sum(len(note.text.split()) for note in request.notes if not note.is_recalled)
-    is_short_chat = request.format != "email" and words <= _SHORT_CHAT_WORDS
-    variants = request.options.variants or (1 if is_short_chat else job.settings.draftgate_variants)
+    # A short message has one good shape, and a second try at it only reads worse.
+    usual = 1 if words <= _SHORT_WORDS else 2
+    variants = request.options.variants or job.settings.draftgate_variants or usual
     return [
         _ask(
             job, ("write",), request, plan, earlier, {"approach": approach}, None if at else stream
@@ -129,6 +130,8 @@ async def _ask(
     own = [text for text in own_texts(earlier) if not await job.leaks(text, request)]
     given = writer_view(job, request, plan) | {"keep_word_for_word_and_in_place": own} | asked
     given["voice"] = await _voice(job, request)
+    # Every rule makes the writing a little stiffer, so only those who need this one get it.
+    prompts += ("write_sources",) * any(given[name] for name in ("later", "pasted", "thread"))
     hear = stream.hear if stream and job.on_preview else None
     return await job.caller.ask(
         "write", "writer", load_prompt(*prompts), given, Letter, _decision, hear
