@@ -193,11 +193,6 @@ DEFAULTS = {
 class FakeModel(ModelServer):
     defaults = DEFAULTS
 
-    @property
-    def env(self):
-        """Two variants even of short notes, so that there is a choice to test."""
-        return super().env | {"DRAFTGATE_VARIANTS": "2"}
-
     def role_of(self, call):
         role = ROLES.get(call.schema.get("title"), call.schema.get("title"))
         return "rework" if role == "write" and "draft" in call.given else role

@@ -39,7 +39,8 @@ async def test_clear_notes_become_a_cited_and_checked_draft(thread, model):
     assert all(span.prompt_version and span.tokens_out for span in asked)
 
 
-async def test_a_clear_request_waits_for_two_calls_in_a_row(thread, model):
+async def test_a_clear_request_waits_for_two_calls_in_a_row(start, model):
+    thread = start(DRAFTGATE_VARIANTS="2")
     model.latency = lambda call: 0.3 if call.role == "gate" else 0
 
     await thread.notes(QUOTE)
@@ -49,7 +50,8 @@ async def test_a_clear_request_waits_for_two_calls_in_a_row(thread, model):
     assert sorted(call.role for call in model.calls) == ["fact_review", "gate", "write", "write"]
 
 
-async def test_the_writer_starts_again_as_soon_as_the_verdict_is_in(thread, model):
+async def test_the_writer_starts_again_as_soon_as_the_verdict_is_in(start, model):
+    thread = start(DRAFTGATE_VARIANTS="2")
     model.script("gate", gate(withhold=[withhold(5)], unanswered=["a long tail " * 40]))
     model.latency = lambda call: len(call.reply) / 700 if call.role == "gate" else 0
 
@@ -59,7 +61,8 @@ async def test_the_writer_starts_again_as_soon_as_the_verdict_is_in(thread, mode
     assert [call.started < model.calls_to("gate")[0].finished for call in again] == [True] * 2
 
 
-async def test_a_good_variant_does_not_wait_for_a_straggler(thread, model, monkeypatch):
+async def test_a_good_variant_does_not_wait_for_a_straggler(start, model, monkeypatch):
+    thread = start(DRAFTGATE_VARIANTS="2")
     monkeypatch.setattr("pipeline.flow.pick._LEAST_GRACE_SECONDS", 0.05)
     model.script("write", Fault("hang"), times=1)
 
@@ -318,6 +321,13 @@ async def test_a_short_chat_message_is_written_once(thread, model):
     assert thread.checked.draft.subject == ""
 
 
+@pytest.mark.parametrize(("lines", "variants"), [(2, 1), (20, 2)])
+async def test_only_long_notes_get_a_second_variant(thread, model, lines, variants):
+    await thread.notes("".join(f"- crate {at} holds the spare parts\n" for at in range(lines)))
+
+    assert len(model.calls_to("write")) == variants
+
+
 def by_approach(*extras):
     def write(call):
         extra, written = extras[APPROACHES.index(call.given.get("approach", ""))], faithful(call)
@@ -326,7 +336,8 @@ def by_approach(*extras):
     return write
 
 
-async def test_a_variant_that_passes_wins_and_the_others_can_be_picked(thread, model):
+async def test_a_variant_that_passes_wins_and_the_others_can_be_picked(start, model):
+    thread = start(DRAFTGATE_VARIANTS="2")
     model.script("write", by_approach(" It ships on May 3.", "", " Thank you."))
 
     assert (await thread.notes(QUOTE)).status == "draft"
@@ -337,7 +348,8 @@ async def test_a_variant_that_passes_wins_and_the_others_can_be_picked(thread, m
     assert (await thread.step(PickVariant(index=flawed))).status == "draft"
 
 
-async def test_the_reviewer_chooses_between_variants_in_its_one_call(thread, model):
+async def test_the_reviewer_chooses_between_variants_in_its_one_call(start, model):
+    thread = start(DRAFTGATE_VARIANTS="2")
     def review(call):
         best = next(at for at, draft in call.given["drafts"].items() if "Thank" in draft["text"])
         return PASS | {"best": int(best)}

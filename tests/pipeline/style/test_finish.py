@@ -68,6 +68,7 @@ def test_a_real_sentence_survives(note, sentence):
         ("Regards, Mira", None, "Regards,\nMira Voss"),
         ("Regards,", "John Smith", "Regards,\nMira Voss"),
         ("Regards,", "", "Regards"),
+        ("See you then. Thanks, Mira", "Mira", "See you then. Thanks, Mira"),
         ("Best,\n\nP.S. Bring the key.", "Mira", "Best,\nMira\n\nP.S. Bring the key."),
     ],
 )
