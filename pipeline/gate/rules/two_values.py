@@ -1,19 +1,26 @@
 """Two values for one thing, where the same words introduce both or two digits are swapped."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from pipeline.gate.rules.mentions import Mention, excerpt
 from pipeline.request import Question
 from pipeline.text.wordlists import content_words, has, pattern, words_of
-from pipeline.values import same_value
+from pipeline.values import Value, same_value
 
 _KINDS = ("date", "time", "money", "percent")
+_NUMBERING = ("id", "count", "version")
 _NEAREST = 40  # values that each is compared with
 _APART = r"\b(?:was|were|from|if|or|unless|otherwise|not|instead|then|other|another|second|next)\b"
 
 
 def ask_two_values(mentions: Sequence[Mention]) -> Iterator[Question]:
-    values = [each for each in mentions if each.value.kind in _KINDS and not each.value.stated]
+    compared = [
+        (each, numbers)
+        for each, numbers in zip(mentions, _numbers_in_force(mentions), strict=True)
+        if each.value.kind in _KINDS and not each.value.stated
+    ]
+    values = [each for each, _ in compared]
     corrected = {
         id_
         for id_, text in {m.note.id: m.note.text for m in values}.items()
@@ -25,12 +32,38 @@ def ask_two_values(mentions: Sequence[Mention]) -> Iterator[Question]:
             first = values[was]
             if first.value.kind != later.value.kind or later.note.id in corrected:
                 continue
+            if _numbered_apart(compared[was][1], compared[at][1]):
+                continue
             alike = _same_thing(labels[was], labels[at]) and _nothing_sets_apart(first, later)
             if (alike or _swapped_digits(first, later)) and not same_value(
                 first.value, later.value
             ):
                 yield _question(first, later)
                 break
+
+
+def _numbers_in_force(mentions: Sequence[Mention]) -> Iterator[dict[str, Value]]:
+    """Which invoice, room or order each value is about: the last one named, or its note's next."""
+    latest: dict[str, Value] = {}
+    for _, group in groupby(mentions, lambda each: each.note.id):
+        of_note = list(group)
+        latest = latest | {
+            _series(each): each.value for each in reversed(of_note) if each.value.kind in _NUMBERING
+        }
+        for each in of_note:
+            if each.value.kind in _NUMBERING:
+                latest = latest | {_series(each): each.value}
+            yield latest
+
+
+def _series(mention: Mention) -> str:
+    """The "inv" of "INV-204", or the "invoice" of "invoice 1042"."""
+    prefix = pattern("[a-z]*").findall(mention.value.text)[0]
+    return "".join([prefix] if prefix else words_of(mention.lead)[-1:]).lower()
+
+
+def _numbered_apart(a: dict[str, Value], b: dict[str, Value]) -> bool:
+    return any(a[series].meaning != b[series].meaning for series in a.keys() & b.keys())
 
 
 def _label(mention: Mention) -> tuple[set[str], set[str]]:
