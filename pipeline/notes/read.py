@@ -12,7 +12,14 @@ from pipeline.notes.forms import command_in, private_lines
 from pipeline.notes.mail_files import read_mail
 from pipeline.notes.pasted import Pasted, find_pasted
 from pipeline.notes.request_line import has_request_line
-from pipeline.notes.split import PRIVATE_LABEL, Line, normalise, sentences_of, split_lines
+from pipeline.notes.split import (
+    PRIVATE_LABEL,
+    Line,
+    emoji_lines,
+    normalise,
+    sentences_of,
+    split_lines,
+)
 from pipeline.request import Add, Amendment, QuotedMail, Readdress, Request, ThreadMessage
 from pipeline.steps import SetNotes
 from pipeline.text.wordlists import pattern
@@ -66,6 +73,11 @@ def with_text(
             found = _own(note, line, private=at in private, obey=line.number < paste_starts)
         amendments += [each.but(later=later) for each in found]
         id_ += sum(isinstance(each, Add) for each in found)
+    if lines and (emoji := " ".join(emoji_lines(rows, theirs))):
+        note = Note(id=id_, text=emoji, before="\n\n", origin=origin, question=question)
+        amendments += [
+            each.but(later=later) for each in (Add(note=note), whole(note, "irrelevant"))
+        ]
     request = amend(request, *amendments)
     return with_mail(request, pasted.mail, later=later) if pasted.mail else request
 

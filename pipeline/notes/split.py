@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from emoji import emoji_count
+
 from pipeline.text.sentences import split_sentences
 
 PRIVATE_LABEL = re.compile(
@@ -44,7 +46,7 @@ def split_lines(lines: Sequence[str], apart: frozenset[int] = frozenset()) -> li
     while at < len(lines):
         end = at + 1 if at in apart else _end_of_block(lines, at)
         line = "\n".join(lines[at:end])
-        if not any(map(str.isalnum, line)) and "?" not in line and not line.startswith("|"):
+        if _is_wordless(line):
             breaks = "\n\n"
         elif found and breaks == "\n" and apart.isdisjoint((at - 1, at)) and _wraps(lines, at):
             found[-1] = found[-1]._replace(text=f"{found[-1].text} {line.strip()}")
@@ -55,6 +57,17 @@ def split_lines(lines: Sequence[str], apart: frozenset[int] = frozenset()) -> li
         at = end
     is_run_on = len(found) == 1 and not apart and not PRIVATE_LABEL.match(found[0].text)
     return _run_on(found[0]) if is_run_on else found
+
+
+def emoji_lines(lines: Sequence[str], apart: frozenset[int]) -> Iterator[str]:
+    """Those that `split_lines` takes for a break, so that none stands in for a note beside it."""
+    at = 0
+    while at < len(lines):
+        end = at + 1 if at in apart else _end_of_block(lines, at)
+        line = "\n".join(lines[at:end])
+        if at not in apart and _is_wordless(line) and emoji_count(text := line[len(_mark(line)) :]):
+            yield text
+        at = end
 
 
 def sentences_of(line: Line) -> Iterator[Line]:
@@ -71,6 +84,10 @@ def sentences_of(line: Line) -> Iterator[Line]:
             done = len(text) - len(text[end:].lstrip())
             before = text[end:done]
     yield Line(line.number, before, text[done:])
+
+
+def _is_wordless(line: str) -> bool:
+    return not any(map(str.isalnum, line)) and "?" not in line and not line.startswith("|")
 
 
 def _mark(line: str) -> str:

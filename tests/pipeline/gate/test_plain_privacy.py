@@ -50,3 +50,20 @@ def test_a_note_that_was_put_back_can_still_be_made_private(edited):
     edit = SetNotes(text=NOTES + edited.format(note))
     turn = converse(NOTES + note, LeaveOut(note=3), PutBack(index=0), edit)
     assert "3800" not in mail(turn)
+
+
+@pytest.mark.parametrize(
+    "shape", ["{}\n{ask}\n{note}", "{ask}\n- {}\n{note}", "{ask}\n{note}\n\n{}"]
+)
+@pytest.mark.parametrize("emoji", ["🎉", "👍🏽 ❤️!"])
+def test_a_line_of_emoji_is_listed_and_changes_nothing_else(shape, emoji):
+    lines = {"ask": "Email ana@example.com about the launch", "note": "- we shipped on 3 May"}
+    turn = converse(shape.format(emoji, **lines))
+    assert left_out(turn) == [(emoji, "irrelevant")]
+    assert mail(turn) == mail(converse("\n".join(lines.values())))
+    assert emoji in mail(converse(PutBack(index=0), work=turn.work))
+
+
+def test_a_line_of_emoji_does_not_stand_in_for_the_secret_above_it():
+    notes = "Email ana@example.com\nwe shipped\n\nour floor is $700\n🤫\ndon't mention that"
+    assert "700" not in mail(converse(notes))
