@@ -27,7 +27,7 @@ def waiting_card(conversation: Conversation, situation: Situation) -> Card:
         title = f"Scheduled for {when(conversation.due_at, situation.profile)}"
     else:
         title = f"Approved · sending in {counted(situation.policy.undo_seconds, 'second')}"
-    stop = muted("Undo, or a reply that changes it, stops it.")
+    stop = muted("To stop it, press Undo or reply with a change.")
     if any(isinstance(each, PendingReply) for each in conversation.pending):
         title = "Approved · held while I read your reply"
     return _card(

@@ -68,4 +68,4 @@ def chat_hint(conversation: Conversation) -> list[Text]:
         return [muted(ONE_OF_SEVERAL)]
     if conversation.place.threaded:
         return []
-    return [muted("Your next message continues this one. Start it with “new” for another.")]
+    return [muted("Your next message continues this one. Start it with “new:” for another.")]

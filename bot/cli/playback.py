@@ -23,4 +23,7 @@ async def play_in_terminal() -> None:
     for post in seen[-1].posts:
         if post.card:
             screen.show(post.card, None, post.id)
-    screen.say("That was a recording, and nothing was sent. With a key, run draftgate init again.")
+    screen.say(
+        "That was a recording, and nothing was sent. Commands like those work in draftgate chat.\n"
+        "With a key, run draftgate init again."
+    )
