@@ -8,7 +8,7 @@ from pydantic import AwareDatetime
 
 from adapters.events import Message, Person, Place
 from adapters.outgoing import Delivery
-from bot.domain.pending import Pending, PendingCheck, PendingReply, Setup
+from bot.domain.pending import Pending, PendingCheck, Setup
 from pipeline.author import Fact, Voice
 from pipeline.frozen import Frozen
 from pipeline.request import Contact, Request
@@ -124,11 +124,6 @@ class Conversation(Frozen):
     @property
     def is_checking(self) -> bool:
         return any(isinstance(each, PendingCheck) for each in self.pending)
-
-    @property
-    def pending_steps(self) -> list[Pending]:
-        groups = (each.steps if isinstance(each, PendingReply) else [each] for each in self.pending)
-        return [step for group in groups for step in group]
 
     @property
     def outcome(self) -> Outcome:

@@ -30,10 +30,6 @@ class Uptime:
         self._ended_at: datetime | None = None
         self._writes: set[asyncio.Task[None]] = set()
 
-    @property
-    def is_up(self) -> bool:
-        return self._current(datetime.now(UTC)) is not None
-
     async def beat(self) -> None:
         async with self._beating:
             if self._ended_at is None:

@@ -1,34 +1,8 @@
-"""Counts over the pipeline's turns, the same for an evaluation and for real use."""
+"""Which rules fired in a turn, the same for an evaluation and for real use."""
 
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Any
 
-from pipeline.work import MAX_REVISIONS, Checked, Turn
-
-
-@dataclass
-class Tally:
-    asked: int = 0
-    drafts: int = 0  # blocked ones included
-    blocked: int = 0
-    revisions: int = 0
-    capped: int = 0
-    rules: Counter[str] = field(default_factory=Counter)  # in how many turns each fired
-
-
-def tally(turns: Iterable[Turn]) -> Tally:
-    counts = Tally()
-    for turn in turns:
-        counts.asked += turn.status == "question"
-        counts.rules.update(rules_fired(turn))
-        if checked := new_draft(turn):
-            counts.drafts += 1
-            counts.blocked += checked.blocked
-            counts.revisions += checked.revisions
-            counts.capped += checked.revisions >= MAX_REVISIONS
-    return counts
+from pipeline.work import Checked, Turn
 
 
 def new_draft(turn: Turn) -> Checked | None:

@@ -14,8 +14,9 @@ from pipeline.gate.earlier import reveals_recalled
 from pipeline.job import Job
 from pipeline.models.bounds import items, letters
 from pipeline.note import LeftOutReason, Note
+from pipeline.notes.addresses import checked_address
 from pipeline.notes.amend import amend, marks, marks_across
-from pipeline.notes.recipients import checked_address, stands_in
+from pipeline.notes.recipients import stands_in
 from pipeline.request import Configure, Format, Options, Question, Request, Reschedule, Wanted
 from pipeline.text.quotes import as_typed, contains
 from pipeline.text.wordlists import terms_of

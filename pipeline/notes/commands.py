@@ -5,9 +5,9 @@ import re
 from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.note import LeftOut
+from pipeline.notes.addresses import checked_address
 from pipeline.notes.amend import amend, marks, replacements
 from pipeline.notes.forms import command_in
-from pipeline.notes.recipients import checked_address
 from pipeline.notes.split import PRIVATE_LABEL
 from pipeline.request import Mark, Readdress, Replace, Request
 from pipeline.text.quotes import contains

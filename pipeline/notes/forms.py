@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pipeline.note import Note
-from pipeline.notes.addresses import people_in
-from pipeline.notes.recipients import FIELDS, checked_address
+from pipeline.notes.addresses import checked_address, people_in
+from pipeline.notes.recipients import FIELDS
 from pipeline.notes.split import PRIVATE_LABEL, Line, split_lines
 from pipeline.request import Amendment, Configure, Options, Readdress, Recipient
 

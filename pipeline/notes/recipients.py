@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from itertools import takewhile
 from typing import get_args
 
-from email_validator import EmailNotValidError, validate_email
-
 from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.limits import MAX_RECIPIENTS
 from pipeline.note import Use
+from pipeline.notes.addresses import checked_address
 from pipeline.notes.amend import amend, is_same, marks
 from pipeline.request import (
     Configure,
@@ -23,13 +22,6 @@ from pipeline.request import (
 from pipeline.text.quotes import as_typed, contains, find_all
 
 FIELDS: dict[str, RecipientField] = {field: field for field in get_args(RecipientField)}
-
-
-def checked_address(address: str) -> str:
-    try:
-        return validate_email(address, check_deliverability=False, test_environment=True).normalized
-    except EmailNotValidError as error:
-        raise UserError(f"{address[:80]} is not a valid email address. {error}") from None
 
 
 def own_words(request: Request, *without: Use) -> str:

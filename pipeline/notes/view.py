@@ -81,9 +81,5 @@ def ranges(ids: Iterable[int]) -> str:
     return ", ".join("n" + "-".join(map(str, run)) for run in runs)
 
 
-def reader_names(request: Request) -> list[str]:
-    return [to.name for to in request.recipients if to.field == "to" and to.name]
-
-
 def seen_by_writer(request: Request) -> list[str]:
     return [note.text for note in request.notes]

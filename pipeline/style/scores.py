@@ -1,7 +1,7 @@
 """Scores the variants of a draft on nine criteria, so that the best can be shown."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -91,11 +91,6 @@ def score_variant(
         checklist=tuple(checklist),
         passed=report.ok and not any(finding.blocks for finding in findings),
     )
-
-
-def best_first(variants: Iterable[Variant]) -> list[Variant]:
-    """No score lifts a variant that failed a check over one that passed."""
-    return sorted(variants, key=lambda variant: (not variant.passed, -variant.score))
 
 
 def _stems(text: str) -> set[str]:

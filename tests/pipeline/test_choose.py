@@ -2,7 +2,7 @@ import pytest
 
 from pipeline.errors import UserError
 from pipeline.findings import Check, FactReport, Finding
-from pipeline.style.scores import best_first, load_weights, score_variant
+from pipeline.style.scores import load_weights, score_variant
 from tests.pipeline.style.making import draft, request
 
 ASKED = request("the delivery of samples is on Friday")
@@ -56,10 +56,10 @@ def test_each_criterion_answers_to_its_own_fault(criterion, change):
     assert [name for name, value in score(**change).scores.items() if value < 1] == [criterion]
 
 
-def test_a_blocked_variant_never_comes_first():
+def test_a_blocked_variant_does_not_pass_whatever_its_score():
     blocked, poor = score(findings=[finding(about="readiness")]), score(failed="next_step")
     assert blocked.score > poor.score
-    assert best_first([blocked, poor]) == [poor, blocked]
+    assert poor.passed and not blocked.passed
 
 
 def test_a_file_replaces_the_weights(tmp_path, monkeypatch):

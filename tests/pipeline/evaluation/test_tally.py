@@ -1,5 +1,5 @@
 from pipeline.draft import Draft
-from pipeline.evaluation.tally import Tally, tally
+from pipeline.evaluation.tally import rules_fired
 from pipeline.findings import Finding
 from pipeline.trace import Span
 from pipeline.work import Checked, Turn, Work
@@ -11,7 +11,7 @@ def turn(status, trace=(), **checked):
     return Turn(status=status, work=work, trace=trace)
 
 
-def test_each_draft_and_each_rule_counts_once_a_turn():
+def test_a_rule_fired_if_its_finding_is_open_or_was_repaired():
     leak = Finding(kind="leak", about="fact", span="", reason="")
     repaired = Span(
         stage="verify", output={"findings": [{"kind": "banned_word"}, {"kind": "leak"}]}
@@ -21,5 +21,4 @@ def test_each_draft_and_each_rule_counts_once_a_turn():
         turn("blocked", findings=(leak, leak), revisions=2),
         turn("question", findings=(leak,), revisions=2),
     ]
-    rules = {"leak": 2, "banned_word": 1}
-    assert tally(turns) == Tally(asked=1, drafts=2, blocked=1, revisions=3, capped=1, rules=rules)
+    assert list(map(rules_fired, turns)) == [{"leak", "banned_word"}, {"leak"}, set()]
