@@ -31,11 +31,11 @@ def hold(monkeypatch, owner, method, when=lambda *_: True):
     """Returns an event that is set once the method is reached, and one that lets it go on."""
     reached, go, original = asyncio.Event(), asyncio.Event(), getattr(owner, method)
 
-    async def held(self, *arguments):
+    async def held(self, *arguments, **named):
         if when(*arguments):
             reached.set()
             await go.wait()
-        return await original(self, *arguments)
+        return await original(self, *arguments, **named)
 
     monkeypatch.setattr(owner, method, held)
     return reached, go
@@ -129,7 +129,7 @@ async def test_a_send_goes_while_any_replica_is_up(postgres_office, monkeypatch)
     office = postgres_office
     first = office.server(DRAFTGATE_UNDO_SECONDS="1", DRAFTGATE_TAKEOVER_SECONDS="1")
     stall = (
-        "import asyncio, bot.runtime.sending as s; s.Sending.attempt = lambda *_: asyncio.sleep(99)"
+        "import asyncio, bot.runtime.sending as s; s.Sending.attempt = lambda *_, **__: asyncio.sleep(99)"
     )
     first.command = (*first.command[:2], f"{stall}; {first.command[2]}", *first.command[3:])
     await first.start()
