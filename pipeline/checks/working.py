@@ -89,7 +89,10 @@ def _faults(
     else:
         kind, reason = "changed_value", f"{words} gives {result}, not {line.value}."
     # "They match it" gives a 2, and other languages spell days in words that are not read here.
-    small = (isinstance(o.meaning, Amount) and o.meaning.number in range(2, 7) for o in unfounded)
+    small = (
+        isinstance(o.meaning, Amount) and o.meaning.number in range(1 if o.meaning.unit else 2, 7)
+        for o in unfounded
+    )
     doubt = bool(unfounded) and (all(small) or not texts.english)
     for value, passage in _in_draft(values[0], texts):
         yield finding(kind, value.text, reason, passage, doubt=doubt)

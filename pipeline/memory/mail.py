@@ -23,11 +23,9 @@ from pipeline.text.wordlists import content_words, words_of
 from pipeline.text.words import load_words
 
 _CUES = load_words(__package__, "cues.toml")
-_SURELY = frozenset(_CUES["earlier_surely"].split())
-_EARLIER = _SURELY.union(_CUES["earlier"].split())
+_EARLIER = frozenset(_CUES["earlier"].split())
 _GENERAL = content_words(f"{_CUES['general']} {' '.join(_EARLIER)}")
 MOST_MAILS = 3
-_TOO_SHORT_TO_STAND_ALONE = 12  # words
 _LONGEST = 3000  # characters of one mail
 
 
@@ -35,16 +33,12 @@ def matching_mail(
     text: str, mails: Iterable[EarlierMail], *, named_only: bool = False
 ) -> list[EarlierMail]:
     """By reader, else by subject, latest first. Only the headers are looked at."""
-    said = words_of(text)
-    points_back = named_only or not _EARLIER.isdisjoint(said)
-    if not points_back and len(ADDRESS.sub("", text).split()) > _TOO_SHORT_TO_STAND_ALONE:
-        return []
     latest = sorted(mails, key=lambda mail: mail.at, reverse=True)
     words = content_words(ADDRESS.sub("", text)) - _GENERAL
     by_subject = sorted(latest, key=lambda mail: -len(words & content_words(mail.subject)))
     if theirs := [mail for mail in by_subject if is_to(text, mail.recipients)]:
         return theirs[:MOST_MAILS]
-    if not named_only and _SURELY.isdisjoint(said):
+    if not named_only and _EARLIER.isdisjoint(words_of(text)):
         return []
     about = [mail for mail in by_subject if words & content_words(mail.subject)]
     means_latest = not named_only and any(contains(text, cue) for cue in _CUES["latest"])

@@ -37,7 +37,8 @@ def signed(draft: Draft, request: Request, author: Author, sign: str | None = No
     )
     if letter and signature and letter[-1].text.rstrip(".!").endswith(f", {signature}"):
         signature = ""  # a text message that ends in "Thanks, Sam" is signed already
-    if len(letter) > 1 and _closes(letter[-1]):
+    usual = {each.closing for each in sign_offs(author)}
+    if len(letter) > 1 and (_closes(letter[-1]) or letter[-1].text in usual):
         closing = letter.pop().but(role="closing")
         letter += [] if has_closing(signature) else [closing]
     closes = bool(letter) and letter[-1].role == "closing"

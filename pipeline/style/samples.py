@@ -14,9 +14,10 @@ from pipeline.work import Work
 MOST_PASTED, MOST_LEARNED, MOST_SHOWN = 8, 6, 3
 LONGEST = 1200  # characters
 _CLOSING_THEN_NAME = re.compile(
-    r"(?:^|\n)(?P<closing>(?:[^\W\d]+ ){0,3}[^\W\d]+[,!])(?P<gap> |\s*\n)[-–—~ ]*"
+    r"(?:^|\n|(?<=[.!?] ))(?P<closing>(?:[^\W\d]+ ){0,3}[^\W\d]+[,!])(?P<gap> |\s*\n)[-–—~ ]*"
     r"(?P<name>[^\W\d]+\.?(?: [^\W\d]+\.?)?)[ \t]*(?=\n|$)"
 )
+_HAILS = re.compile(r"[^\W\d]+(?: [^\W\d]+){1,2}(?= [^\W\d]+[,!][ \t]*\n)")  # "Ey up" Helen,
 _LAST_LINE = re.compile(r"\n[-–—~ ]*([^\W\d]+)\.?$")
 
 
@@ -75,7 +76,8 @@ def greetings_of(author: Author) -> list[str]:
 def manner_of(author: Author) -> list[str]:
     """The words that a writer is meant to copy, which are therefore no inventions."""
     closings = (f"{each.closing} {each.name}".strip() for each in sign_offs(author))
-    return list(dict.fromkeys([*greetings_of(author), *closings]))
+    hails = (found[0] for each in author.voice.samples if (found := _HAILS.match(each.text)))
+    return list(dict.fromkeys([*greetings_of(author), *hails, *closings]))
 
 
 def usual_sign(author: Author, request: Request) -> str | None:

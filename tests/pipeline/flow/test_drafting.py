@@ -350,6 +350,7 @@ async def test_a_variant_that_passes_wins_and_the_others_can_be_picked(start, mo
 
 async def test_the_reviewer_chooses_between_variants_in_its_one_call(start, model):
     thread = start(DRAFTGATE_VARIANTS="2")
+
     def review(call):
         best = next(at for at, draft in call.given["drafts"].items() if "Thank" in draft["text"])
         return PASS | {"best": int(best)}

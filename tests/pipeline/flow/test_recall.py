@@ -229,6 +229,21 @@ async def test_a_sample_gives_its_manner_and_no_fact(thread, model, ending, sign
     assert thread.body.endswith("\n\nCheers, M")
 
 
+async def test_a_greeting_and_closing_of_the_authors_own_are_no_faults(thread, model):
+    text = "Ey up Helen,\n\nBuns are by the sink. ta, M"
+    thread.author = MIRA.but(voice=Voice(samples=(Sample(text=text),)))
+    model.script("write", letter("Ey up Tomas,\n\nThe desk is ready.[n2] ta,", sign="M"))
+    turn = await thread.notes("Email Tomas Berg\n- the desk is ready")
+    assert (turn.status, thread.body) == ("draft", "Ey up Tomas,\n\nThe desk is ready.\n\nta, M")
+    assert not model.calls_to("revise")
+
+
+async def test_mail_to_the_same_reader_is_shown_with_no_cue(thread, model):
+    notes = "Ivan still has not paid and we close our books on Friday, so put in the number and sum"
+    await thread.step(SetNotes(text=notes), history=History(mail=(INVOICE,)))
+    assert "$900" in seen(model, "gate")
+
+
 async def test_a_sample_that_holds_a_private_note_is_not_shown(thread, model):
     thread.author = MIRA.but(voice=VOICE)
     await thread.notes(f"{DESK}\nprivate: the lamps are stuck in Rotterdam")
