@@ -128,7 +128,8 @@ async def test_a_send_goes_while_any_replica_is_up(postgres_office, monkeypatch)
     """The replica that sends it starts after the send has come due on another."""
     office = postgres_office
     first = office.server(DRAFTGATE_UNDO_SECONDS="1", DRAFTGATE_TAKEOVER_SECONDS="1")
-    stall = "import asyncio, bot.runtime.sending as s; s.Sending.attempt = lambda *_, **__: asyncio.sleep(99)"
+    stall = "import asyncio, bot.runtime.sending as s; "
+    stall += "s.Sending.attempt = lambda *_, **__: asyncio.sleep(99)"
     first.command = (*first.command[:2], f"{stall}; {first.command[2]}", *first.command[3:])
     await first.start()
     notes, card = await office.draft()
