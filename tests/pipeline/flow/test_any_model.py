@@ -6,7 +6,7 @@ import random
 import pytest
 
 from pipeline.evaluation.cases import bundled_text, read_cases
-from pipeline.steps import Confirm, DraftWithout, Polish, RemoveSentence, Reply, SetNotes
+from pipeline.steps import Confirm, DraftWithout, Polish, PutBack, RemoveSentence, Reply, SetNotes
 from tests.fakes.model import DEFAULTS
 
 NOTES = [
@@ -78,7 +78,13 @@ async def test_a_small_real_model_ends_the_core_cases_in_a_question_or_a_draft(s
         turn = await thread.notes(case.notes)
         ends[case.id] = turn.status
         if turn.status == "question" and not {"draft", "blocked"} & set(ends.values()):
-            ends[case.id] = (await thread.step(DraftWithout())).status
+            # A model this small tends to withhold every note, so the author puts them back.
+            for _ in turn.work.request.left_out:
+                await thread.step(PutBack(index=0))
+            if thread.work.questions:
+                await thread.step(DraftWithout())
+            if checked := thread.work.checked:
+                ends[case.id] = "blocked" if checked.blocked else "draft"
         print(case.id, turn.status, ends[case.id], turn.message, flush=True)
 
     assert sum(end in ("question", "draft", "blocked") for end in ends.values()) >= 8
