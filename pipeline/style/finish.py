@@ -14,7 +14,7 @@ from pipeline.style.words import authors_words, count_words, squash
 
 _POSTSCRIPT = re.compile(r"[*_]*P\.?\s?P?\.?S\b")
 _FORWARDED = re.compile(r"^(?:fwd?: ?)+", re.IGNORECASE)
-_LONGEST_CLOSING = 6  # words
+_LONGEST_CLOSING = 8  # words
 _LONGEST_SIGN_OFF = 6  # lines
 
 

@@ -68,6 +68,11 @@ def test_a_real_sentence_survives(note, sentence):
         ("Regards, Mira", None, "Regards,\nMira Voss"),
         ("Regards,", "John Smith", "Regards,\nMira Voss"),
         ("Regards,", "", "Regards"),
+        (
+            "With warm wishes to you and Biscuit,",
+            None,
+            "With warm wishes to you and Biscuit,\nMira Voss",
+        ),
         ("See you then. Thanks, Mira", "Mira", "See you then. Thanks, Mira"),
         ("Best,\n\nP.S. Bring the key.", "Mira", "Best,\nMira\n\nP.S. Bring the key."),
     ],
