@@ -90,7 +90,7 @@ def _block(lines: Sequence[str], at: int, author: Author, marked: bool) -> Openi
     if marked and fields and fields[0].label.lower() == "from" and fields[0].has_people:
         return Opening(end, _head(fields, author))
     if len(fields) < 2:
-        return None
+        return _only_the_sender(lines, at, end, fields, author)
     announced = bool(rule) and any(map(str.isalpha, line))
     has_body = next_filled(lines, end) < len(lines)
     head = _head(fields, author)
@@ -100,6 +100,19 @@ def _block(lines: Sequence[str], at: int, author: Author, marked: bool) -> Openi
     from_someone = fields[0].label.lower() not in _TYPED and _BRACKETED.search(fields[0].value)
     may_be = from_someone and len(fields) >= 3 and (head.to or head.cc) and head.subject
     return Opening(end, head, sure=False) if may_be and has_body else None
+
+
+def _only_the_sender(
+    lines: Sequence[str], at: int, end: int, fields: list[_Field], author: Author
+) -> Opening | None:
+    """Below the notes, a stranger's `From:` with prose straight under it is no shared sender."""
+    if not (fields and fields[0].label.lower() == "from" and fields[0].has_people):
+        return None
+    below = lines[end] if end < len(lines) else ""
+    between = any(map(str.strip, lines[:at])) and below.strip() and not BULLET.match(below)
+    head = _head(fields, author)
+    is_theirs = between and head.sender.address and _is_foreign(head, author)
+    return Opening(end, head) if is_theirs else None
 
 
 def _fields(lines: Sequence[str], at: int) -> tuple[list[_Field], int]:

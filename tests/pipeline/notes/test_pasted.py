@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from pipeline.author import Author
 from pipeline.notes.addresses import people_in
 from pipeline.notes.pasted import find_pasted
+from pipeline.notes.read import read_request
+from pipeline.steps import SetNotes
 
 SAM = Author(now=datetime(2027, 3, 8, 9, tzinfo=UTC), name="Sam Okafor", address="sam@example.com")
 NOTES = "Reply to this\n- the samples ship on 12 March\n\n"
@@ -175,3 +177,12 @@ def test_long_input_is_quick(piece):
     started = time.process_time()
     find_pasted(("Reply\nFrom: " + piece * (20_000 // len(piece))).split("\n"), SAM)
     assert time.process_time() - started < 2
+
+
+@pytest.mark.parametrize("rule", ["", "-----Original Message-----\n"])
+def test_a_lone_from_line_opens_a_mail_and_names_no_sender_of_ours(rule):
+    notes = f"say no thanks\n\n{rule}From: Raj Mehta <raj@client.example>\nAny room on price?"
+    request = read_request(SetNotes(text=notes), SAM)
+
+    assert [note.text for note in request.facts] == ["say no thanks"]
+    assert (request.sender, [p.address for p in request.offered]) == ("", ["raj@client.example"])
