@@ -94,7 +94,7 @@ class Sources:
 
     @cached_property
     def with_context(self) -> Known:
-        return Known(self.said + self.context)
+        return Known(self.said + self.context) if self.context else self.known
 
 
 def _heads(note: Note, below: Note) -> bool:
