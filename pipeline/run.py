@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from pipeline.author import Author
 from pipeline.checks.facts import FactChecker
@@ -63,9 +63,15 @@ class Pipeline:
         `on_preview` is handed all of the unchecked text so far, for the author alone.
         """
         own_words = own_words or bool(work and work.request.own_words)
-        job = replace(self._job(author, own_words, find_contacts, history), find_file=find_file)
+        job = self._job(
+            author,
+            own_words=own_words,
+            history=history,
+            find_contacts=find_contacts,
+            find_file=find_file,
+            on_preview=on_preview,
+        )
         job = job.on_clock_of(work.request) if work else job
-        job = replace(job, on_preview=on_preview)
         job.tracer.on_stage = on_stage or job.tracer.on_stage
         try:
             with fairness.acting_for(person):
@@ -98,9 +104,12 @@ class Pipeline:
     def _job(
         self,
         author: Author,
+        *,
         own_words: bool = False,
-        find_contacts: FindContacts | None = None,
         history: History | None = None,
+        find_contacts: FindContacts | None = None,
+        find_file: FindFile | None = None,
+        on_preview: Show | None = None,
     ) -> Job:
         return Job(
             style=self.style,
@@ -113,6 +122,8 @@ class Pipeline:
             history=history or History(),
             find_contacts=find_contacts,
             tracer=Tracer(),
+            on_preview=on_preview,
+            find_file=find_file,
             team=self.team,
         )
 
