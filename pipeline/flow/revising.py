@@ -117,14 +117,14 @@ async def polish(job: Job, work: Work, shown: Checked) -> Turn:
 async def pick_variant(job: Job, work: Work, shown: Checked, index: int) -> Turn:
     if not 0 <= index < len(shown.variants):
         raise UserError("That version is no longer on offer.")
+    if job.models is None:
+        raise UserError("That version can no longer be checked, as no model is set up.")
     others = list(shown.variants)
     picked = others[index].draft
     others[index] = Variant(
         draft=shown.draft, score=0, checklist=shown.checklist, passed=not shown.blocked
     )
-    checked = await _checked(job, work, picked) if job.models else None
-    if checked is None:
-        raise UserError("That version can no longer be checked, as no model is set up.")
+    checked = await _checked(job, work, picked)
     return drafted(work, checked.but(variants=tuple(others), writer=shown.writer))
 
 
