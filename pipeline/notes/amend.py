@@ -57,7 +57,7 @@ def whole(note: Note, use: Use, *, later: bool = False) -> Mark:
 
 def marks(note: Note, words: str, use: Use, *, later: bool = False) -> list[Mark]:
     """Wherever those words stand in what is kept of the note. Without words: all that is kept."""
-    kept = _masked(note)
+    kept = masked(note)
     spans = [found.span() for found in find_all(kept, words)] if words else _kept_spans(note)
     return [
         Mark(note=note.id, start=start, words=kept[start:end], use=use, later=later)
@@ -67,7 +67,7 @@ def marks(note: Note, words: str, use: Use, *, later: bool = False) -> list[Mark
 
 def marks_across(notes: Sequence[Note], words: str, use: Use, *, later: bool = False) -> list[Mark]:
     """The same, for a quote that may run over several notes."""
-    kept = [_masked(note) for note in notes]
+    kept = [masked(note) for note in notes]
     starts = list(accumulate((len(text) + 1 for text in kept), initial=0))
     return [
         Mark(note=note.id, start=start, words=text[start:end], use=use, later=later)
@@ -79,13 +79,18 @@ def marks_across(notes: Sequence[Note], words: str, use: Use, *, later: bool = F
 
 def replacements(note: Note, old: str, new: str) -> list[Replace]:
     """One for each place in what is kept of the note, the last first so that the rest hold."""
-    kept = _masked(note)
+    kept = masked(note)
     return [
         Replace(
             note=note.id, start=at.start(), words=kept[at.start() : at.end()], new=new, later=True
         )
         for at in reversed(find_all(kept, old))
     ]
+
+
+def masked(note: Note, uses: Sequence[Use] = KEPT, filler: str = "\0") -> str:
+    """The words with those uses, each at its place in the whole note."""
+    return "".join(p.text if p.use in uses else filler * len(p.text) for p in note.pieces)
 
 
 def next_id(request: Request) -> int:
@@ -108,10 +113,6 @@ def _kept_spans(note: Note) -> list[tuple[int, int]]:
         spans += [(start, start + len(part.text))] * (part.use in KEPT)
         start += len(part.text)
     return spans
-
-
-def _masked(note: Note) -> str:
-    return "".join(p.text if p.use in KEPT else "\0" * len(p.text) for p in note.pieces)
 
 
 def _amended(note: Note, amendment: Mark | Replace) -> Note:

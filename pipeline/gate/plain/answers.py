@@ -14,7 +14,7 @@ from pipeline.gate.plain.options import setting_in
 from pipeline.gate.rules.blanks import blanks_in
 from pipeline.gate.rules.needs import says_something
 from pipeline.note import Note, Origin, Use
-from pipeline.notes.amend import amend, next_id, replacements
+from pipeline.notes.amend import amend, masked, next_id, replacements
 from pipeline.notes.read import with_text
 from pipeline.request import Mark, Question, Replace, Request
 from pipeline.text.wordlists import has, is_a, pattern
@@ -168,9 +168,7 @@ def _say_unsettled(state: Sorted, question: Question, author: Author) -> Sorted:
 
 def _fill(request: Request, question: Question, value: str) -> Request | None:
     for note in _notes(request, question):
-        kept = "".join(
-            p.text if p.use in ("fact", "context") else " " * len(p.text) for p in note.pieces
-        )
+        kept = masked(note, ("fact", "context"), filler=" ")
         for blank in blanks_in(kept, note.text):
             if blank.key == question.key or (
                 not question.key.startswith("blank:") and blank.words in question.about

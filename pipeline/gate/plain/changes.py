@@ -6,7 +6,7 @@ from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.gate.rules.mentions import excerpt
 from pipeline.note import Note
-from pipeline.notes.amend import amend, marks, replacements
+from pipeline.notes.amend import amend, marks, masked, replacements
 from pipeline.notes.commands import put_back
 from pipeline.request import Replace, Request
 from pipeline.text.quotes import contains
@@ -144,12 +144,7 @@ def _values(request: Request, author: Author) -> list[tuple[Note, Value]]:
     return [
         (note, end)
         for note in _own(request)
-        for kept in [
-            "".join(
-                p.text if p.use in ("fact", "context") else "\0" * len(p.text) for p in note.pieces
-            )
-        ]
-        for value in find_values(kept, author)
+        for value in find_values(masked(note, ("fact", "context")), author)
         for end in value.ends or (value,)
     ]
 
