@@ -42,10 +42,8 @@ def normalise(text: str) -> str:
 def split_lines(lines: Sequence[str], apart: frozenset[int] = frozenset()) -> list[Line]:
     """A line in `apart` is someone else's, and is never joined to another."""
     found: list[Line] = []
-    at, breaks = 0, "\n"
-    while at < len(lines):
-        end = at + 1 if at in apart else _end_of_block(lines, at)
-        line = "\n".join(lines[at:end])
+    breaks = "\n"
+    for at, line in _blocks(lines, apart):
         if _is_wordless(line):
             breaks = "\n\n"
         elif found and breaks == "\n" and apart.isdisjoint((at - 1, at)) and _wraps(lines, at):
@@ -54,20 +52,15 @@ def split_lines(lines: Sequence[str], apart: frozenset[int] = frozenset()) -> li
             mark = _mark(line)
             found.append(Line(at, breaks + mark, line[len(mark) :]))
             breaks = "\n"
-        at = end
     is_run_on = len(found) == 1 and not apart and not PRIVATE_LABEL.match(found[0].text)
     return _run_on(found[0]) if is_run_on else found
 
 
 def emoji_lines(lines: Sequence[str], apart: frozenset[int]) -> Iterator[str]:
     """Those that `split_lines` takes for a break, so that none stands in for a note beside it."""
-    at = 0
-    while at < len(lines):
-        end = at + 1 if at in apart else _end_of_block(lines, at)
-        line = "\n".join(lines[at:end])
+    for at, line in _blocks(lines, apart):
         if at not in apart and _is_wordless(line) and emoji_count(text := line[len(_mark(line)) :]):
             yield text
-        at = end
 
 
 def sentences_of(line: Line) -> Iterator[Line]:
@@ -93,6 +86,15 @@ def _is_wordless(line: str) -> bool:
 def _mark(line: str) -> str:
     found = _BULLET.match(line)
     return found[0] if found and "\n" not in line else ""
+
+
+def _blocks(lines: Sequence[str], apart: frozenset[int]) -> Iterator[tuple[int, str]]:
+    """Each line with its number. A code block or a comment counts as one."""
+    at = 0
+    while at < len(lines):
+        end = at + 1 if at in apart else _end_of_block(lines, at)
+        yield at, "\n".join(lines[at:end])
+        at = end
 
 
 def _end_of_block(lines: Sequence[str], at: int) -> int:
