@@ -6,7 +6,7 @@ from datetime import date
 from pipeline.author import Author
 from pipeline.gate.choices import answer_choice, draft_without, recorded
 from pipeline.gate.plain.asides import left_out
-from pipeline.gate.plain.changes import Unclear, changed, just_a_value
+from pipeline.gate.plain.changes import BEFORE_A_VALUE, Unclear, changed, just_a_value
 from pipeline.gate.plain.doubts import DO_THAT, LEAVE_OUT, Sorted, doubt_of
 from pipeline.gate.plain.envelope import apply_setting
 from pipeline.gate.plain.first import sort_notes
@@ -193,7 +193,7 @@ def _fill(request: Request, question: Question, value: str) -> Request | None:
 
 def _filled(state: Sorted, question: Question, text: str, author: Author) -> Sorted:
     value = just_a_value(text, author, question.text)
-    name = pattern(r"^(?:{filler}[ ,!.]+){0,3}(?:{value_lead} )?").sub("", text).rstrip(".!")
+    name = pattern(BEFORE_A_VALUE).sub("", text).rstrip(".!")
     is_name = len(name.split()) <= _LONGEST_NAME and not pattern(
         r"{finite_verb}|{subject_pronoun}|{private_label}|{withholding}|\n"
     ).search(name)

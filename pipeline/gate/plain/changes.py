@@ -13,6 +13,7 @@ from pipeline.text.quotes import contains
 from pipeline.text.wordlists import content_words, has, is_a, pattern, words_of
 from pipeline.values import Value, find_values, same_value
 
+BEFORE_A_VALUE = r"^(?:{filler}[ ,!.]+){0,3}(?:{value_lead} )?"
 _QUOTES = "\"“”'‘’"
 _PLACES = {"first": 0, "second": 1, "third": 2, "last": -1}
 _PART = r"(?:bit|part|line|sentence|note|point|bullet|mention)"
@@ -24,9 +25,7 @@ class Unclear(UserError):
 
 def just_a_value(text: str, author: Author, known: str = "") -> str:
     """The value of "it's $40", or of "the fee is $40" where `known` has the word fee."""
-    text = pattern(r"^(?:{filler}[ ,!.]+){0,3}(?:{value_lead} )?").sub(
-        "", text.strip().rstrip(".!")
-    )
+    text = pattern(BEFORE_A_VALUE).sub("", text.strip().rstrip(".!"))
     if (
         (
             label := pattern(r"([^\d:]{1,40}?)(?: is| are| should be| will be|:) (.+)").fullmatch(
