@@ -60,10 +60,6 @@ class Call:
         return json.loads(self.user)
 
     @property
-    def notes(self):
-        return self.given.get("notes", [])
-
-    @property
     def tokens_in(self):
         return len(self.system + self.user + _compact(self.schema)) // 4
 
