@@ -56,12 +56,10 @@ def _people(call):
         {"field": field or "to", "name": name, "address": address}
         for field, name, address in _ADDRESS.findall(line)
     ]
+    if people:
+        return people
     named = re.match(r"(?:to )?(#[\w-]+|@?[A-Z]\w+(?: [A-Z]\w+)?)", line)
-    return (
-        people or [{"field": "to", "name": named[1].lstrip("@"), "address": ""}]
-        if people or named
-        else []
-    )
+    return [{"field": "to", "name": named[1].lstrip("@"), "address": ""}] if named else []
 
 
 def gate(**changes):
