@@ -192,10 +192,11 @@ class Connector:
         return web.json_response({}, status=202)
 
     async def _post(self, request):
-        sent = await request.json()
-        for info in (each for each in sent.get("entities", ()) if each["type"] == "streaminfo"):
-            return self._stream(request.match_info["chat"], sent, info)
-        chat, attachment = request.match_info["chat"], (await request.json())["attachments"][0]
+        chat, sent = request.match_info["chat"], await request.json()
+        for entity in sent.get("entities", ()):
+            if entity["type"] == "streaminfo":
+                return self._stream(chat, sent, entity)
+        attachment = sent["attachments"][0]
         if needed := FILE_CARDS.get(attachment["contentType"]):
             is_whole = attachment.get("name") and needed <= attachment["content"].keys()
             if not (is_whole and chat in map(self.direct, self.directory)):
