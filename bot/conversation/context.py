@@ -12,10 +12,10 @@ from bot.cards.notices import notice, where_it_stands, with_text
 from bot.cards.standing import full_status
 from bot.cards.wording import muted
 from bot.conversation.intents import Intent
-from bot.domain.effects import Effect, Ephemeral, Show
+from bot.domain.effects import Effect, Ephemeral, Forward, Show
 from bot.domain.events import Event
 from bot.domain.situation import Decision, Policy, Situation
-from bot.domain.state import Conversation, Profile
+from bot.domain.state import Conversation, Profile, Summary
 
 
 @dataclass
@@ -131,6 +131,12 @@ class Context:
         card_id = self.take_placeholder() or self.new_card_id()
         card = without_bcc(card, conversation)
         return self.do(Show(card_id=card_id, to=conversation.place, card=card))
+
+    def pass_on(self, message: Message, target: Summary) -> None:
+        """Gives the message to another of the author's requests."""
+        self.do(Forward(message=message.but(key=f"{message.key}:added", conversation=target.id)))
+        if target.thread != message.place.thread:
+            self.tell(f"I took that to be about “{target.title}”, and answer in its thread.")
 
     def refuse(self, why: str) -> None:
         """A dialog has closed by now, so what was typed in it is given back."""

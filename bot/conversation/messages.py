@@ -23,7 +23,6 @@ from bot.conversation.routing import (
 )
 from bot.conversation.siblings import stop_siblings
 from bot.conversation.transitions import AT_REST, follow
-from bot.domain.effects import Forward
 from bot.domain.phrases import (
     after_new,
     choice_in,
@@ -35,7 +34,7 @@ from bot.domain.phrases import (
     reply_in,
 )
 from bot.domain.policy import in_pilot
-from bot.domain.state import CLOSED, GONE_OUT, Said, Summary
+from bot.domain.state import CLOSED, GONE_OUT, Said
 from pipeline.errors import UserError
 from pipeline.limits import MAX_MESSAGES_A_MINUTE
 from pipeline.notes.request_line import has_request_line
@@ -73,7 +72,7 @@ def on_message(context: Context, message: Message) -> None:
     elif passes_to_sibling(context, message, way):
         pass
     elif target := meant_to_stop(context.given, message) or left_open(context.given, message, way):
-        _pass_on(context, message, target)
+        context.pass_on(message, target)
     elif way == "continue":
         _continue(context, message)
     elif way == "offer":
@@ -153,15 +152,9 @@ def _offer(context: Context, message: Message) -> None:
     target = here.summary if here and is_own else open_request(context.given)
     assert target is not None
     if is_about_to_go(target, context.given):  # which leaves no time for a question
-        return _pass_on(context, message, target)
+        return context.pass_on(message, target)
     starting.open_conversation(context, message.place)
     return starting.offer_to_add(context, message, target)
-
-
-def _pass_on(context: Context, message: Message, target: Summary) -> None:
-    context.do(Forward(message=message.but(key=f"{message.key}:added", conversation=target.id)))
-    if target.thread != message.place.thread:
-        context.tell(f"I took that to be about “{target.title}”, and answer in its thread.")
 
 
 def _while_offering(context: Context, message: Message, held: Message) -> Intent:

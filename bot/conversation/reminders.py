@@ -6,7 +6,7 @@ from adapters.events import Message
 from bot.cards.memory import reminder_card
 from bot.cards.wording import when
 from bot.conversation.context import Context
-from bot.domain.effects import Forward, Schedule, Show
+from bot.domain.effects import Schedule, Show
 from bot.domain.events import Reminder
 from bot.domain.people import author_of
 from bot.domain.phrases import Phrase
@@ -25,9 +25,7 @@ def obey_reminder(context: Context, message: Message, phrase: Phrase) -> None:
     if target is None:
         context.tell("I can remind you of a message that we wrote, and there is none yet.")
     elif here is None or here.id != target.id:
-        context.do(Forward(message=message.but(key=f"{message.key}:added", conversation=target.id)))
-        if target.thread != message.place.thread:
-            context.tell(f"I took that to be about “{target.title}”, and answer in its thread.")
+        context.pass_on(message, target)
     elif phrase.name == "remind":
         _set(context, phrase.argument)
     elif here.remind_at:
