@@ -91,7 +91,7 @@ class Trace(Frozen):
 
 
 CONVERSATION = ConversationCodec(Conversation, format1.conversation)
-PROFILE = Codec[Profile](Profile, format1.profile)
+PROFILE = Codec[Profile](Profile, format1.unchanged)
 USAGE = Codec[Usage](Usage, format1.unchanged)
 EVENT = Codec[Event](Event, format1.event)
 TASKS = Codec[Tasks](Tasks, format1.tasks)
@@ -99,4 +99,4 @@ JOB = Codec[Job](Job, format1.job)
 SHOW = Codec[Show](Show, format1.show)
 PLACE = Codec[Place](Place, format1.unchanged)
 DELIVERY = Codec[Delivery](Delivery, format1.unchanged)
-TRACE = Codec[Trace](Trace, format1.trace)
+TRACE = Codec[Trace](Trace, format1.unchanged)

@@ -28,10 +28,6 @@ def note(old: Json) -> Json:
     }
 
 
-def question(old: Json) -> Json:
-    return old
-
-
 def request(old: Json) -> Json:
     """What stood beside the notes (request line, headings, mail, thread) becomes notes too."""
     kept = ("written_at", "recipients", "options", "subject", "sender", "send_at", "attachments")
@@ -123,33 +119,13 @@ def plan(old: Json) -> Json:
     return {name: old[name] for name in ("message_type", "unanswered")}
 
 
-def draft(old: Json) -> Json:
-    return old
-
-
-def checked(old: Json) -> Json:
-    return _nested(old, draft=draft, variants=lambda variant: _nested(variant, draft=draft))
-
-
 def work(old: Json) -> Json:
-    return _nested(old, request=request, plan=plan, questions=question, checked=checked)
-
-
-def step(old: Json) -> Json:
-    return old
-
-
-def span(old: Json) -> Json:
-    """Its `input` and `output` are a record of what a stage saw, and stay as they were."""
-    return old
+    return _nested(old, request=request, plan=plan)
 
 
 def turn(old: Json) -> Json:
-    return _nested(old, work=work, trace=span)
-
-
-def trace(old: Json) -> Json:
-    return _nested(old, spans=span)
+    """Its trace is a record of what each stage saw, and stays as it was."""
+    return _nested(old, work=work)
 
 
 # The bot's models
@@ -159,11 +135,7 @@ def conversation(old: Json) -> Json:
     new = _renamed(old, slot="card_id", second_slot="second_card_id")
     if new["phase"] == "seconding":
         new["phase"] = "second_approval"
-    return _nested(new, notes=step, pending=step, work=work, versions=work)
-
-
-def profile(old: Json) -> Json:
-    return old
+    return _nested(new, work=work, versions=work)
 
 
 def event(old: Json) -> Json:
@@ -181,7 +153,7 @@ def show(old: Json) -> Json:
 def task(old: Json) -> Json:
     new = _with_kind(old, paint="render", paint_later="render_later", whisper="ephemeral")
     new = _renamed(new, slot="card_id", paint="render")
-    return _nested(new, render=task, card=card, work=work, step=step, event=event, message=event)
+    return _nested(new, render=task, card=card, work=work, event=event, message=event)
 
 
 def tasks(old: Json) -> Json:
