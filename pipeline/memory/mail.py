@@ -134,9 +134,9 @@ def following(request: Request, mail: EarlierMail, *, in_thread: bool) -> Reques
 
 def only_chases(text: str, mail: EarlierMail) -> bool:
     """Whether the text asks for a chase, and has no word that does not point at this message."""
-    headers = " ".join([mail.subject, *(person.label for person in mail.recipients)])
+    headers = words_of(" ".join([mail.subject, *(person.label for person in mail.recipients)]))
     opens = text.strip().lower().startswith(tuple(f"{cue} " for cue in _CUES["chasing"]))
-    rest = (word for word in words_of(text) if word not in words_of(headers))
+    rest = (word for word in words_of(text) if word not in headers)
     return opens and all(word.isalpha() and content_words(word) <= _GENERAL for word in rest)
 
 

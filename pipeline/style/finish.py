@@ -37,12 +37,13 @@ def signed(draft: Draft, request: Request, author: Author, sign: str | None = No
     )
     if letter and signature and letter[-1].text.rstrip(".!").endswith(f", {signature}"):
         signature = ""  # a text message that ends in "Thanks, Sam" is signed already
-    usual = {each.closing for each in sign_offs(author)}
-    if len(letter) > 1 and (_closes(letter[-1]) or letter[-1].text in usual):
+    usual = sign_offs(author)
+    closings = {each.closing for each in usual}
+    if len(letter) > 1 and (_closes(letter[-1]) or letter[-1].text in closings):
         closing = letter.pop().but(role="closing")
         letter += [] if has_closing(signature) else [closing]
     closes = bool(letter) and letter[-1].role == "closing"
-    if closes and SignOff(letter[-1].text, signature, on_one_line=True) in sign_offs(author):
+    if closes and SignOff(letter[-1].text, signature, on_one_line=True) in usual:
         signature, closes = f"{letter.pop().text} {signature}", False
     if signature:
         letter.append(Sentence(text=signature, before="\n" if closes else "\n\n", role="signature"))

@@ -83,8 +83,9 @@ async def rework(
 def as_draft(
     job: Job, letter: Letter, request: Request, plan: Plan, earlier: Draft | None
 ) -> Draft:
-    body, in_body = without_chatter(letter.body, authors_words(request))
-    body = with_name(body, job.author, authors_words(request))
+    said = authors_words(request)
+    body, in_body = without_chatter(letter.body, said)
+    body = with_name(body, job.author, said)
     draft = read_cited(body, inline_text(letter.subject.strip() or in_body), request)
     draft = draft.but(working=as_working(letter.working))
     draft = finished(job, draft, request, plan, earlier, letter.sign)
