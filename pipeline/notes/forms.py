@@ -3,11 +3,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from pipeline.note import Note
 from pipeline.notes.addresses import checked_address, people_in
 from pipeline.notes.recipients import FIELDS
-from pipeline.notes.split import PRIVATE_LABEL, Line, split_lines
+from pipeline.notes.split import PRIVATE_LABEL, Line, sentences_of, split_lines
 from pipeline.request import Amendment, Configure, Options, Readdress, Recipient
 
 _PRIVATE_HEADING = re.compile(r"[*_#\[ ]{0,8}private(?: notes?)?[*_:：\] ]{0,5}", re.IGNORECASE)
@@ -61,9 +62,17 @@ def without_private(text: str) -> str:
     """Private lines are left blank, so that the others keep their numbers."""
     rows = text.split("\n")
     lines = split_lines(rows)
-    starts = [*(line.number for line in lines), len(rows)]
-    private = {row for at in private_lines(lines) for row in range(starts[at], starts[at + 1])}
+    ends = dict(pairwise([*dict.fromkeys(line.number for line in lines), len(rows)]))
+    marked = [*(lines[at] for at in private_lines(lines)), *filter(_has_label_inside, lines)]
+    private = {row for line in marked for row in range(line.number, ends[line.number])}
     return "\n".join("" if at in private else row for at, row in enumerate(rows)).strip()
+
+
+def _has_label_inside(line: Line) -> bool:
+    if not PRIVATE_LABEL.search(line.text):  # spares splitting every line of a long document
+        return False
+    sentences = (each for piece in split_lines([line.text]) for each in sentences_of(piece))
+    return any(PRIVATE_LABEL.match(s.text) for s in sentences)
 
 
 def _end_of_section(lines: Sequence[Line], at: int) -> int:

@@ -133,7 +133,8 @@ def _run_on(line: Line) -> list[Line]:
         if len(cuts) >= least and "\n" not in line.text:
             starts, ends = [0, *(c.end() for c in cuts)], [*(c.start() for c in cuts), None]
             texts = (line.text[start:end].strip() for start, end in zip(starts, ends, strict=True))
-            return [Line(at, "\n" if at else line.before, t) for at, t in enumerate(texts) if t]
+            pieces = ((at, text) for at, text in enumerate(texts) if text)
+            return [Line(line.number, "\n" if at else line.before, text) for at, text in pieces]
     return [line]
 
 
