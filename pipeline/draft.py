@@ -27,6 +27,11 @@ class Sentence(Frozen):
         """Such as "-" or "2.", for a list item."""
         return self.before.strip()
 
+    @property
+    def stands_for(self) -> set[int]:
+        """The notes that it cites or was typed over."""
+        return {*self.cites, *self.replaces}
+
 
 class Working(Frozen):
     """How the writer got a value that the sources do not state."""

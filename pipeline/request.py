@@ -237,6 +237,11 @@ class Request(Frozen):
     def left_out(self) -> tuple[LeftOut, ...]:
         return tuple(left for note in self.typed for left in note.left_out())
 
+    @property
+    def settled(self) -> set[str]:
+        """The keys of the questions that have been answered."""
+        return {each.question.key for each in self.answered}
+
     def note(self, id_: int) -> Note | None:
         return self._by_id.get(id_)
 

@@ -114,7 +114,7 @@ async def with_questions(job: Job, work: Work, questions: Sequence[Question]) ->
     request = without_unaddressed(request)
     if job.find_contacts:
         request, which = await resolve_recipients(request, job.find_contacts)
-    settled = {each.question.key for each in request.answered}
+    settled = request.settled
     others = (each for each in questions if each.kind not in ("recipient", "timezone", "file"))
     found = [*others, *which, *ask_timezone(request, request.clock(job.author))]
     still_open = list({each.key: each for each in found if each.key not in settled}.values())

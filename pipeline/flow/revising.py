@@ -173,7 +173,7 @@ async def _without(job: Job, draft: Draft, request: Request, gone: set[int]) -> 
     """The draft as its next writer may see it: with no sentence that rests on what is left out."""
     for at in reversed(range(len(draft.sentences))):
         sentence = draft.sentences[at]
-        if gone & {*sentence.cites, *sentence.replaces} or await job.leaks(sentence.text, request):
+        if gone & sentence.stands_for or await job.leaks(sentence.text, request):
             draft = draft.replacing(at).but(working=())
     leaks = await job.leaks(draft.subject, request)
     return draft.but(subject="") if leaks and not draft.is_own(SUBJECT) else draft
@@ -181,7 +181,7 @@ async def _without(job: Job, draft: Draft, request: Request, gone: set[int]) -> 
 
 def _without_deleted(request: Request, shown: Checked, old: Request) -> Request:
     """Notes whose sentences the author took out by hand. A rewrite must not bring them back."""
-    written = {id_ for s in shown.draft.sentences for id_ in (*s.cites, *s.replaces)}
+    written = {id_ for s in shown.draft.sentences for id_ in s.stands_for}
     missing = {id_ for f in shown.findings if f.sentence is None for id_ in f.note_ids}
     deleted = (
         note

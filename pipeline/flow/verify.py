@@ -86,7 +86,7 @@ def defer_to_author(finding: Finding, draft: Draft, waived: tuple[int, ...]) -> 
     if finding.about == "style" or finding.kind == BAD_FIELD:
         return finding
     if finding.kind.startswith("missing") and finding.note_ids:
-        typed_over = (id_ for s in draft.sentences if s.own for id_ in (*s.cites, *s.replaces))
+        typed_over = (id_ for s in draft.sentences if s.own for id_ in s.stands_for)
         excused = set(finding.note_ids) <= {*waived, *typed_over}
     else:
         is_theirs = all(s.own or s.role != "body" for s in draft.sentences)

@@ -150,7 +150,7 @@ async def questions_of(job: Job, queries: Iterable[Query], request: Request) -> 
     questions = []
     for query in queries:
         text, key = query.ask.strip(), f"model:{query.ask.strip().casefold()}"
-        if not text or any(key == each.question.key for each in request.answered):
+        if not text or key in request.settled:
             continue
         notes = [note for note in request.notes if note.id in query.notes]
         choices = tuple(dict.fromkeys(filter(None, map(str.strip, query.choices))))[:_MOST_CHOICES]

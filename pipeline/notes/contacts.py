@@ -12,7 +12,7 @@ _MOST_CHOICES = 5
 async def resolve_recipients(
     request: Request, find_contacts: FindContacts
 ) -> tuple[Request, list[Question]]:
-    settled = {answered.question.key for answered in request.answered}
+    settled = request.settled
 
     async def matches(person: Recipient) -> list[Contact]:
         if person.address or person.chat or _key(person) in settled:

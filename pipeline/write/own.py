@@ -18,7 +18,7 @@ def read_edit(shown: Draft, subject: str, body: str) -> Draft:
     )
     for change, start, end, new_start, new_end in matcher.get_opcodes():
         if change == "replace":
-            ids = {id_ for s in shown.sentences[start:end] for id_ in (*s.cites, *s.replaces)}
+            ids = {id_ for s in shown.sentences[start:end] for id_ in s.stands_for}
             typed = sentences[new_start:new_end]
             sentences[new_start:new_end] = [s.but(replaces=tuple(sorted(ids))) for s in typed]
     unchanged = {sentence.text: sentence for sentence in shown.sentences}
@@ -58,7 +58,7 @@ def follow_amendments(draft: Draft, amendments: Sequence[Amendment]) -> Draft:
 
     def followed(sentence: Sentence) -> Sentence:
         for each in amendments if sentence.own else ():
-            theirs = isinstance(each, Mark | Replace) and each.note in _notes_of(sentence)
+            theirs = isinstance(each, Mark | Replace) and each.note in sentence.stands_for
             if isinstance(each, Replace) and theirs:
                 sentence = sentence.but(text=swap(sentence.text, each.words, each.new))
             elif isinstance(each, Mark) and each.use in REASONS:
@@ -89,7 +89,7 @@ def keep_own(draft: Draft, earlier: Draft | None) -> Draft:
     said_elsewhere = {id_ for s in earlier.sentences if not s.own for id_ in s.cites}
     after = -1
     for sentence in (s for s in earlier.sentences if s.role not in SIGN_OFF):
-        at = _find(draft, sentence, _notes_of(sentence) - said_elsewhere if sentence.own else set())
+        at = _find(draft, sentence, sentence.stands_for - said_elsewhere if sentence.own else set())
         if sentence.own:
             draft = draft.adding(after, sentence) if at is None else draft.replacing(at, sentence)
             at = next(at for at, s in enumerate(draft.sentences) if s.text == sentence.text)
@@ -99,10 +99,6 @@ def keep_own(draft: Draft, earlier: Draft | None) -> Draft:
         elif sentence.cites:
             after = max(after, *_citing(draft, set(sentence.cites)), -1)
     return _keep_ending(draft, earlier)
-
-
-def _notes_of(sentence: Sentence) -> set[int]:
-    return {*sentence.cites, *sentence.replaces}
 
 
 def _set_off(draft: Draft, at: int, typed: Sentence) -> Draft:

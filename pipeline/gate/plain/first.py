@@ -29,7 +29,7 @@ def read_plainly(request: Request, author: Author, types: Mapping[str, MessageTy
 def open_questions(
     request: Request, doubts: Iterable[Question], author: Author, types: Mapping[str, MessageType]
 ) -> tuple[Question, ...]:
-    settled = {each.question.key for each in request.answered}
+    settled = request.settled
     unsettled = {left.note.id for left in request.left_out if left.reason == "unsettled"}
     still = [q for q in doubts if q.key not in settled and unsettled.intersection(q.note_ids)]
     proposed = propose_questions(request, author, types)

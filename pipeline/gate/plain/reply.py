@@ -134,7 +134,7 @@ def _reading(
     problems: Sequence[str],
 ) -> Reading:
     request, message = state.request, " ".join(dict.fromkeys(problems))
-    settled = {each.question.key for each in request.answered}
+    settled = request.settled
     worded = {question.key: question for question in asked}
     found = open_questions(request, state.doubts, author, types)
     # The rules do not know a question that they did not ask, such as "which Noor?".

@@ -19,7 +19,7 @@ def propose_questions(
     request: Request, author: Author, types: Mapping[str, MessageType]
 ) -> list[Question]:
     """The most important first."""
-    author, settled = request.clock(author), {each.question.key for each in request.answered}
+    author, settled = request.clock(author), request.settled
     nothing = ask_what_to_say(request)
     if nothing and not (nothing.key in settled and request.facts):
         return [nothing]
