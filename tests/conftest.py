@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -33,3 +34,11 @@ def isolated(request, monkeypatch, tmp_path):
     if not request.node.get_closest_marker("local_models"):
         monkeypatch.setenv("DRAFTGATE_LOCAL_MODELS", "off")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def uncollected():
+    """For a test of CPU time: a full collection would bill it for every other test's objects."""
+    gc.disable()
+    yield
+    gc.enable()

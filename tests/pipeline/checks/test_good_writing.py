@@ -100,6 +100,7 @@ def test_a_task_stays_with_whoever_the_notes_gave_it_to(notes, right, wrong):
 
 
 @pytest.mark.parametrize("filler", ["- ", "— ", '"', "TBD ", "a\n", "Box {} is due 3/5. "])
+@pytest.mark.usefixtures("uncollected")
 def test_ten_times_the_text_costs_about_ten_times_the_time(filler):
     def seconds(characters):
         run = "".join(map(filler.format, range(characters)))[:characters]

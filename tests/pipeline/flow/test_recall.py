@@ -121,6 +121,7 @@ def test_the_folder_is_read_again_and_a_bad_file_is_named(folder):
         TeamFacts(folder / "nowhere", LocalModels())
 
 
+@pytest.mark.usefixtures("uncollected")
 def test_five_thousand_passages_are_searched_in_under_a_tenth_of_a_second(folder):
     words = ["price", "delivery", "order", "invoice", "plan", "seat", "support", "region"]
     for file in range(51):

@@ -69,6 +69,7 @@ def test_any_text_can_be_a_source(text):
 @pytest.mark.parametrize(
     "run", ["-", '"', "TBD ", "?", "~", "[", "a@b.co, ", "$1 ", "don't mention ", "Ana and ", "x"]
 )
+@pytest.mark.usefixtures("uncollected")
 def test_long_runs_take_little_time(run):
     text = run * (19_000 // len(run))
     converse("tell Ana the fee is TBD", "change a to b")

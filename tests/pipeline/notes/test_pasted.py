@@ -173,6 +173,7 @@ def test_every_line_has_one_owner(pieces):
 
 
 @pytest.mark.parametrize("piece", [*PIECES, "a@", "A: b\n", "\n", "a@b.example,\n", "---\n", "a, "])
+@pytest.mark.usefixtures("uncollected")
 def test_long_input_is_quick(piece):
     started = time.process_time()
     find_pasted(("Reply\nFrom: " + piece * (20_000 // len(piece))).split("\n"), SAM)

@@ -72,6 +72,7 @@ FILLERS = [
 
 
 @pytest.mark.parametrize("filler", FILLERS)
+@pytest.mark.usefixtures("uncollected")
 async def test_ten_times_a_filler_costs_about_ten_times_the_work(filler, monkeypatch):
     monkeypatch.setenv("DRAFTGATE_MODEL", "none")
     monkeypatch.setenv("DRAFTGATE_LOCAL_MODELS", "off")

@@ -172,6 +172,7 @@ def test_a_span_knows_where_it_stands(text):
         *["a|b\n-|-\n", "```x\n", "> a\n", " __a_", "**-", "http://.", "[[a]"],
     ],
 )
+@pytest.mark.usefixtures("uncollected")
 def test_reading_takes_linear_time(filler):
     def seconds(size):
         started = time.process_time()
