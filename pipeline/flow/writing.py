@@ -13,21 +13,24 @@ from pipeline.write.writer import Letter, write_variants
 
 
 class Writing(AsyncExitStack):
-    """Goes on while the notes stay the same. A writer that saw more is dropped, unread."""
+    """Goes on while the notes stay the same. A writer that saw more is dropped, unread, and so
+    is one that took someone else's words for the author's."""
 
     def __init__(self, job: Job, earlier: Draft | None) -> None:
         super().__init__()
         self._job, self._earlier = job, earlier
         self._seen: list[str] | None = None
+        self._pasted: set[int] = set()
         self._tasks: list[asyncio.Task[Letter]] = []
         self._stream: Stream | None = None  # until it is shown
 
     async def start(self, request: Request, plan: Plan) -> None:
         # Earlier mail that the gate finds unrelated is no secret, and the checks keep it out.
         seen = [note.text for note in request.notes if note.origin != "sent"]
-        if self._seen != seen:
+        pasted = {note.id for note in request.notes if note.words("pasted")}
+        if self._seen != seen or pasted - self._pasted:
             await self.aclose()
-            self._seen, self._stream = seen, Stream()
+            self._seen, self._pasted, self._stream = seen, pasted, Stream()
             variants = write_variants(self._job, request, plan, self._earlier, self._stream)
             self._tasks = await self.enter_async_context(started(variants))
 

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.fakes.model import gate
+
 NOTES = "Email ana@example.com\n- they ship on 12 March\n"
 MAIL = "From: Tom <tom@client.example>\nSent: 1 March 2027 09:00\n\nWhen do they ship?\n\nTom\n\n"
 
@@ -43,3 +45,13 @@ async def test_a_send_time_that_is_no_one_moment_is_asked_about(plain, when):
     assert (await plain.notes(f"{NOTES}send {when}")).status == "question"
     await plain.reply("end of day")
     assert f"{plain.work.request.send_at:%d %H:%M}" == "09 17:00" and when not in plain.body
+
+
+async def test_the_writer_is_told_of_a_paste_that_only_the_gate_finds(thread, model):
+    model.latency = lambda call: 0.1 * (call.role == "gate")
+    model.script("gate", gate(pasted=[3]))
+
+    await thread.notes(f"{NOTES}\nYou owe me a full refund.")
+
+    assert model.calls_to("write")[-1].given["pasted"] == "n3"
+    assert "12 March" in thread.body and "refund" not in thread.body
