@@ -12,6 +12,7 @@ from bot.domain.situation import Policy
 from bot.runtime.engine import Engine
 from bot.runtime.services import Services
 from bot.runtime.uptime import Uptime
+from bot.runtime.witness import Witness
 from bot.settings import Settings
 from bot.store import memory
 from bot.store.database import Database
@@ -114,7 +115,7 @@ async def _channel(build: Callable[[Services], Channel | None], setting: str) ->
     # A probe stores nothing, so this database is never opened and cannot be what fails.
     with closing(Database("sqlite:///unused")) as database:
         engine, uptime = Engine(database, "doctor"), Uptime(database, "doctor")
-        channel = build(Services(database, engine, uptime, Policy()))
+        channel = build(Services(database, engine, uptime, Witness(database), Policy()))
         if channel is None:
             raise NotInUse(f"{setting} is not set.")
         try:

@@ -24,6 +24,7 @@ from bot.runtime.sending import Sending
 from bot.runtime.services import Services
 from bot.runtime.uptime import Uptime
 from bot.runtime.view import StoreView
+from bot.runtime.witness import Witness
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.inbox import digest
@@ -43,7 +44,8 @@ def build_app(
         database = held.enter_context(open_database(settings.database_url))
         group = _join_group(held, database, serve)
         policy = policy_from(settings, pipeline, can_mail=mailer is not None)
-        services = Services(database, Engine(database, group), Uptime(database, group), policy)
+        engine, uptime = Engine(database, group), Uptime(database, group)
+        services = Services(database, engine, uptime, Witness(database), policy)
         app = App(
             settings=settings,
             services=services,

@@ -31,6 +31,7 @@ def isolated(request, monkeypatch, tmp_path):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1,localhost")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     if not request.node.get_closest_marker("local_models"):
         monkeypatch.setenv("DRAFTGATE_LOCAL_MODELS", "off")
     monkeypatch.chdir(tmp_path)

@@ -24,6 +24,10 @@ MISSED = (
     "I was down when this was due, so I am not sending it by myself. It may already have gone: "
     "check with the recipient, and approve it again if it has not."
 )
+RESTORED = (
+    "My database was restored from a backup, so I do not know what became of this since. "
+    "It may already have gone, or been stopped. It goes only if you approve it again."
+)
 LOOK_AGAIN = "Not sent yet: something changed since this was shown. Please look again."
 
 
@@ -100,10 +104,19 @@ def fall_due(context: Context, intent: Intent) -> None:
 
 
 def miss(context: Context, intent: Intent | None = None) -> None:
-    """Nobody could hear an Undo, and a restart cannot be told from the restore of a backup."""
+    """Nobody could hear an Undo, and a restored backup would not know that it went."""
     void_approvals(context)
     context.change(phase="review", remarks=(MISSED,), may_have_gone=True)
     context.repost()  # also after a click, which was long ago
+
+
+def distrust(context: Context, intent: Intent) -> None:
+    """A draft that nobody had approved is not shown again: its card may well say "Sent"."""
+    conversation = context.conversation
+    context.change(remarks=(RESTORED,), may_have_gone=True)
+    is_approved = holding.drops_click(context) or conversation.approvals
+    if is_approved and conversation.phase != "undelivered":
+        back_to_review(context, RESTORED)
 
 
 def resend(context: Context, intent: Intent) -> None:

@@ -28,6 +28,7 @@ from bot.domain.events import (
     Idle,
     NotShown,
     Reminder,
+    Restored,
     Saved,
     SiblingChanged,
     TextChecked,
@@ -68,7 +69,7 @@ def decide(situation: Situation, event: Event) -> Decision:
                 follow(context, Intent(event.kind))
         case Reminder():
             remind(context, event)
-        case Idle() | NotShown():
+        case Idle() | NotShown() | Restored():
             if conversation:
                 follow(context, Intent(event.kind))
         case _:

@@ -70,10 +70,11 @@ Trigger = Literal[
     "delivered",
     "idle",
     "not_shown",
+    "restored",
 ]
 COLLEAGUE: frozenset[Trigger] = frozenset({"countersign", "return"})
 REPORTS: frozenset[Trigger] = frozenset(
-    {"drafted", "read", "found", "due", "delivered", "idle", "not_shown"}
+    {"drafted", "read", "found", "due", "delivered", "idle", "not_shown", "restored"}
 )
 # These mean something only for the very draft that was on the card.
 VERSION_BOUND: frozenset[Trigger] = COLLEAGUE | {

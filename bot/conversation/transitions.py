@@ -20,7 +20,7 @@ from bot.conversation.context import Context
 from bot.conversation.intents import NOT_WHILE_READING, REPORTS, VERSION_BOUND, Intent, Trigger
 from bot.conversation.queue import read_next
 from bot.domain.siblings import changing_sibling, format_of
-from bot.domain.state import GONE_OUT, Phase
+from bot.domain.state import GONE_OUT, SENDABLE, Phase
 from pipeline.style.manners import the_draft
 
 
@@ -73,6 +73,7 @@ MOVES = (
     Move(("test",), ("waiting",), approving.test_during_wait, ("review",)),
     Move(("due",), ("waiting",), approving.fall_due, ("sending", "undelivered", "review")),
     Move(("due",), ("sending",), approving.miss, ("review",)),
+    Move(("restored",), SENDABLE, approving.distrust, ("review",)),
     Move(("delivered",), ("sending",), sending.record_delivery, ("finished", "undelivered")),
     Move(("resend",), ("undelivered",), approving.resend, ("sending", "review")),
     Move(("follow_up",), ("finished",), starting.follow_up, STARTED),

@@ -52,6 +52,12 @@ class Idle(Report):
     kind: Literal["idle"] = "idle"
 
 
+class Restored(Report):
+    """The database is a copy, and may not know what became of this conversation."""
+
+    kind: Literal["restored"] = "restored"
+
+
 class Reminder(Report):
     kind: Literal["reminder"] = "reminder"
 
@@ -100,6 +106,7 @@ Event = Annotated[
     | Found
     | Due
     | Idle
+    | Restored
     | Reminder
     | Delivered
     | Saved

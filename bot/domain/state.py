@@ -33,6 +33,7 @@ Phase = Literal[
 ]
 CLOSED: frozenset[Phase] = frozenset({"finished", "discarded", "refused"})
 GONE_OUT: tuple[Phase, ...] = ("sending", "finished")
+SENDABLE: tuple[Phase, ...] = ("review", "second_approval", "waiting", "undelivered")
 Outcome = Literal["", "blocked", "handed_back", "sent", "partly_sent", "not_sent", "unknown"]
 
 

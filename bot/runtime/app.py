@@ -11,7 +11,7 @@ from typing import Any, Self
 from aiohttp import web
 
 from adapters.ports import Inbox, View
-from bot.runtime import previews, upkeep, uptime
+from bot.runtime import previews, restores, upkeep, uptime
 from bot.runtime.decider import Decider
 from bot.runtime.http import operator_routes
 from bot.runtime.jobs import Jobs
@@ -83,6 +83,7 @@ class App:
         run = self.jobs.run
         decide = Decider(services).work_through
         services.engine.start({"events": decide, "drafts": run, "sends": run, "timers": run})
+        await restores.check(services, starting=True)
         await asyncio.gather(*(channel.start() for channel in services.channels.values()))
         with suppress(*OUTAGES):  # the next beat tries again
             await services.uptime.beat()
@@ -96,14 +97,19 @@ class App:
         shares_work = bool(self.listener or self.services.database.file)
         purge = partial(upkeep.purge, self.services, self.settings, warn=shares_work)
         pulse = self.settings.draftgate_takeover_seconds / upkeep.BEATS_TO_TAKEOVER
-        beating = [upkeep.every(pulse, watch.beat)] if watch else []
+        on_postgres = []
+        if watch:
+            on_postgres = [
+                upkeep.every(pulse, watch.beat),
+                upkeep.every(restores.CHECK_SECONDS, partial(restores.check, self.services)),
+            ]
         return [
             upkeep.every(upkeep.PURGE_SECONDS, purge),
             upkeep.every(upkeep.STOPWATCH_SECONDS, partial(upkeep.end_waits, self.services)),
             upkeep.every(upkeep.SCRUB_SECONDS, partial(upkeep.scrub, self.services)),
             upkeep.every(uptime.BEAT.total_seconds(), self.services.uptime.beat),
             upkeep.every(previews.SWEEP_SECONDS, partial(previews.sweep, self.services)),
-            *beating,
+            *on_postgres,
         ]
 
     async def _listen(self, listener: socket.socket) -> None:

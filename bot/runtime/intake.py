@@ -51,16 +51,17 @@ class Intake:
 
     async def _commit(self, events: list[ChatEvent]) -> None:
         await self._services.uptime.resume()
-        queue = await self._services.database.run_urgent(self._store, events)
+        queue, latest = await self._services.database.run_urgent(self._store, events)
+        self._services.witness.note(latest)
         self._services.engine.wake(queue)
 
-    def _store(self, connection: sa.Connection, events: list[ChatEvent]) -> Queue:
+    def _store(self, connection: sa.Connection, events: list[ChatEvent]) -> tuple[Queue, int]:
         def owner_of(event: ChatEvent) -> str:
             named = conversations.named_by(event)
             return conversations.author_of(connection, named) or event.actor.id
 
         owners = inbox.add_events(connection, [(owner_of(event), event) for event in events])
-        return self._services.engine.announce(connection, *owners)
+        return self._services.engine.announce(connection, *owners), inbox.latest(connection)
 
 
 def _is_undo(event: ChatEvent) -> bool:

@@ -15,6 +15,7 @@ from bot.runtime.engine import Engine, Queue
 from bot.runtime.metrics import Metrics
 from bot.runtime.stopwatch import Stopwatch
 from bot.runtime.uptime import Uptime
+from bot.runtime.witness import Witness
 from bot.store import inbox, memory, posts
 from bot.store.database import Database
 from bot.store.tasks import Render
@@ -25,6 +26,7 @@ class Services:
     database: Database
     engine: Engine
     uptime: Uptime
+    witness: Witness
     configured_policy: Policy
     metrics: Metrics = field(default_factory=Metrics)
     stopwatch: Stopwatch = field(default_factory=Stopwatch)

@@ -1,6 +1,6 @@
 """Since when an Undo could have been heard, by this replica or another.
 
-A restored backup looks like a restart: both leave a gap between what was stored and now.
+A restart and a restored backup both leave a gap between what was stored and now.
 """
 
 import asyncio

@@ -9,7 +9,7 @@ from bot.domain.state import Usage
 from bot.store import codec, memory, tables
 from bot.store.conversations import load_profile, save_profile
 from bot.store.database import BUSY_MS
-from bot.store.inbox import Entry, digest
+from bot.store.inbox import Entry, digest, latest
 from bot.store.tables import audit, conversations, files, inbox, jobs, posts, profiles, turns
 
 BATCH = 200
@@ -65,9 +65,10 @@ def purge(connection: sa.Connection, now: datetime, days: int, audit_days: int) 
     key = tables.memory.c.key
     past_days = key.startswith(SPENT) & ~key.startswith(f"{SPENT}{now.date()}")
     connection.execute(tables.memory.delete().where(past_days))
+    finished = inbox.c.owner.is_(None) & (inbox.c.id < latest(connection))
     old_rows = {
         posts: (posts.c.conversation == "") & (posts.c.at < expiry),
-        inbox: inbox.c.owner.is_(None) & (inbox.c.stored_at < now - REDELIVERY_WINDOW),
+        inbox: finished & (inbox.c.stored_at < now - REDELIVERY_WINDOW),
         tables.set_aside: aside.at < expiry,
         audit: audit.c.at < now - timedelta(days=audit_days),
     }

@@ -119,5 +119,10 @@ def mark_done(connection: sa.Connection, entry: Entry, done: int, total: int) ->
     return connection.execute(change, ERASED if done >= total else {"done": done}).rowcount == 1
 
 
+def latest(connection: sa.Connection) -> int:
+    """The id of the last event, whose row is never purged."""
+    return connection.scalar(sa.select(sa.func.max(inbox.c.id))) or 0
+
+
 def backlog(connection: sa.Connection) -> int:
     return connection.scalar(sa.select(sa.func.count()).where(inbox.c.queue > "")) or 0

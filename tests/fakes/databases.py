@@ -1,6 +1,7 @@
 """A fresh database for each test: a SQLite file, or a new database on a PostgreSQL server."""
 
 import os
+import subprocess
 import uuid
 from contextlib import contextmanager
 
@@ -24,6 +25,18 @@ def fresh_postgres():
     finally:
         with psycopg.connect(server, autocommit=True) as admin:
             admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def dump_postgres(url, file):
+    subprocess.run(["pg_dump", "--format=custom", "--compress=0", "--file", file, url], check=True)
+
+
+def restore_postgres(url, file):
+    name = make_url(url).database
+    with psycopg.connect(os.environ[SERVER], autocommit=True) as admin:
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        admin.execute(f"CREATE DATABASE {name}")
+    subprocess.run(["pg_restore", "--dbname", url, file], check=True)
 
 
 def break_database(monkeypatch, app):

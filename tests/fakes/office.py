@@ -27,6 +27,7 @@ class Office:
 
     def environment(self, **settings):
         ours = {"DATABASE_URL": self.database_url, "DRAFTGATE_UNDO_SECONDS": "0"}
+        ours["XDG_STATE_HOME"] = str(self.folder / "state")
         return self.slack.env | self.smtp.env | ours | settings
 
     async def start(self, **settings):

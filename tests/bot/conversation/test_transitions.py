@@ -10,7 +10,7 @@ from adapters.outgoing import Delivery
 from bot.conversation.intents import COLLEAGUE, REPORTS, Trigger
 from bot.conversation.transitions import AT_REST, TABLE, diagram
 from bot.domain.effects import Ephemeral, Show
-from bot.domain.events import Delivered, Drafted, Due, Found, Idle, NotShown
+from bot.domain.events import Delivered, Drafted, Due, Found, Idle, NotShown, Restored
 from bot.domain.state import GONE_OUT, Phase
 from pipeline.work import Turn
 from tests.bot.conversation.world import MIRA, NOTES, OSKAR, World
@@ -59,6 +59,7 @@ def fire(world, trigger):
         "due": (Due, {}),
         "delivered": (Delivered, {"delivery": Delivery(status="sent")}),
         "idle": (Idle, {}),
+        "restored": (Restored, {}),
         "not_shown": (NotShown, {"card_id": conversation.card_id, "reason": "Too long."}),
     }[trigger]
     about = {"owner": MIRA.id, "conversation": conversation.id, "serial": conversation.awaited}
