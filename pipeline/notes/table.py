@@ -10,7 +10,7 @@ from pipeline.notes.addresses import ADDRESS
 from pipeline.notes.forms import private_lines
 from pipeline.notes.split import normalise, split_lines
 from pipeline.table import Cells, Table, field_key
-from pipeline.text.document import TABLE_RULE
+from pipeline.text.document import is_table_rule
 from pipeline.text.markup import inline_text
 
 _SPACES, _ONE_COLUMN = "  ", "\n"
@@ -109,7 +109,7 @@ def _rows(lines: Sequence[str], separator: str) -> Iterator[_Row]:
     while at < len(lines):
         end = _end_of_row(lines, at, separator)
         line = "\n".join(lines[at:end])
-        if line.strip() and not (separator == "|" and TABLE_RULE.fullmatch(line)):
+        if line.strip() and not (separator == "|" and is_table_rule(line)):
             cells = _cells(line, separator)
             is_wordy = len(line.split()) >= _WORDS_OF_PROSE * len(cells) and '"' not in line
             is_spaced = all(cells) and (separator not in ";," or not re.search(r"\D[;,]\S", line))

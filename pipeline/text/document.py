@@ -16,7 +16,7 @@ Alignment = Literal["left", "center", "right"]
 
 DEEPEST = 5
 MOST_COLUMNS = 20
-TABLE_RULE = re.compile(r" *+\|?+(?: *+:?-++:? *+(?:\||$))++ *+")
+_TABLE_RULE = re.compile(r" *+\|?+(?: *+:?-++:? *+(?:\||$))++ *+")
 
 _FENCE = re.compile(r" *+```[\w+#.-]*+\s*+")
 _HEADING = re.compile(r"(?:#{2,6} ++|# ++(?![a-z\d]|(?i:of)\b))(?=\S)")  # not "# of seats"
@@ -181,7 +181,7 @@ class _Reader:
 
     def _table(self, at: int) -> _Found:
         rule = self.lines[at + 1] if at + 1 < len(self.lines) else ""
-        if not ("|" in rule and TABLE_RULE.fullmatch(rule) and _is_row(self.lines[at])):
+        if not (is_table_rule(rule) and _is_row(self.lines[at])):
             return None
         end = self._until(at + 2, _is_row)
         rows = [row_cells(self.lines[row], self.starts[row]) for row in (at, *range(at + 2, end))]
@@ -189,6 +189,10 @@ class _Reader:
         marks = [*rule.replace("|", " ").split(), *[""] * width][:width]
         padded = tuple((*row, *[()] * (width - len(row))) for row in rows)
         return Table(padded, tuple(map(_alignment, marks))), end
+
+
+def is_table_rule(line: str) -> bool:
+    return "|" in line and _TABLE_RULE.fullmatch(line) is not None
 
 
 def row_cells(line: str, start: int = 0) -> list[Spans]:

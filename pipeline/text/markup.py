@@ -9,7 +9,6 @@ from unicodedata import combining, east_asian_width
 
 from pipeline.draft import Draft
 from pipeline.text.document import (
-    TABLE_RULE,
     Block,
     Code,
     Document,
@@ -17,6 +16,7 @@ from pipeline.text.document import (
     List,
     Paragraph,
     Table,
+    is_table_rule,
     parse,
     row_cells,
     runs_of,
@@ -81,7 +81,7 @@ def inline_text(sentence: str) -> str:
     """One sentence or table row without its marks, even half of a pair that spans sentences."""
     if not _MAY_HAVE_MARKS.search(sentence):
         return sentence
-    if "|" in sentence and TABLE_RULE.fullmatch(sentence):
+    if is_table_rule(sentence):
         return ""
     if sentence.lstrip().startswith("|"):
         return "; ".join(_words(cell) for cell in row_cells(sentence) if cell)

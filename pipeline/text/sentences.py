@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from sentencex import segment
 
 from pipeline.draft import Draft, Role, Sentence
+from pipeline.text.document import is_table_rule
 from pipeline.text.words import load_words
 
 _WORDS = load_words(__package__, "languages.toml")
@@ -20,7 +21,6 @@ _LIST_MARK = r"(?:[-*•–]|\d\d?[.)]|\(\d\d?\)|\(?[a-z]\))[^\S\n]+|・"
 _LINE = re.compile(rf"^[^\S\n]*+(?:(?:{_LIST_MARK})(?=\S))?(\S.*)", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} .+|\*{1,2}[^*.!?]+\*{1,2}:?|[^.!?。！？]{1,60}[:：]")
 _TABLE_ROW = re.compile(r"\|.*\|")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*--)[-|: ]+")
 _CONTACT = re.compile(r"\b(?:x|ext\.? ?)\d{3,6}\b|\d{3}[ .-]\d{4}\b|@\w")
 _POSTSCRIPT = re.compile(r"(?i:p\.? ?p?\.?s\b)|追伸")
 _SUBJECT = re.compile(r"\s*\**subject\**:\**[^\S\n]*([^\n]*)\s*", re.IGNORECASE)
@@ -36,7 +36,7 @@ _SIGNATURE_LINES = 8
 def split_sentences(text: str) -> list[str]:
     """A line break ends a sentence too. A table's row is one. List marks are dropped."""
     language = detect_language(text)
-    lines = (line[1] for line in _LINE.finditer(text) if not _TABLE_RULE.fullmatch(line[1].strip()))
+    lines = (line[1] for line in _LINE.finditer(text) if not is_table_rule(line[1].strip()))
     return [each for line in lines for each in _in_line(line, language)]
 
 
@@ -75,7 +75,7 @@ def _in_line(line: str, language: str) -> Iterator[str]:
 def _roles(lines: list[str]) -> list[Role]:
     roles: list[Role] = ["heading" if _HEADING.fullmatch(line) else "body" for line in lines]
     for at, line in enumerate(lines):
-        if _TABLE_RULE.fullmatch(line):  # with the row of column names above it
+        if is_table_rule(line):  # with the row of column names above it
             roles[max(0, at - 1)] = roles[at] = "heading"
     if len(lines) > 1 and _is_greeting(lines[0]):
         roles[0] = "greeting"

@@ -126,3 +126,8 @@ def test_a_table_row_is_one_sentence_and_its_rule_is_none():
     assert split_sentences("\n".join(rows)) == [rows[0], rows[2]]
     parsed = parse_draft("\n".join(rows)).sentences
     assert [each.role for each in parsed] == ["heading", "heading", "body"]
+
+
+@pytest.mark.parametrize("rule", ["|-|-|", "|---|:-:|", "--- | ---"])
+def test_a_tables_rule_is_no_sentence(rule):
+    assert split_sentences(f"| a | b |\n{rule}\n| 1 | 2 |") == ["| a | b |", "| 1 | 2 |"]
