@@ -186,8 +186,9 @@ def _continue(context: Context, message: Message) -> None:
     if not message.addressed and message.text.startswith("@"):
         return None  # said to a colleague
     is_notes = bool(earlier and earlier.is_notes)
-    quote = ("a message quoted in a reply",) if message.quoting and not is_notes else ()
-    said = Said(text=message.text, at=message.at, is_notes=is_notes, unread=message.unread + quote)
+    quote = ("a message quoted in a reply",) if message.quoting else ()
+    unread = starting.unread_in(message) if is_notes else message.unread + quote
+    said = Said(text=message.text, at=message.at, is_notes=is_notes, unread=unread)
     context.change(said={**conversation.said, message.message_id: said}, touched_at=context.now)
     try:
         intent = _edited(context, message, earlier) if earlier else _replied(context, message)

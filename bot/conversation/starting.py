@@ -19,10 +19,12 @@ from pipeline.errors import UserError
 from pipeline.notes.amend import amend
 from pipeline.notes.columns import usable_columns
 from pipeline.notes.files import is_mail, is_text
+from pipeline.notes.read import latest_in
 from pipeline.notes.request_line import asks_about_thread
 from pipeline.request import Configure, Readdress, Request
 from pipeline.steps import Reply, SetNotes, Step
 from pipeline.table import Merge, Table
+from pipeline.text.plural import count
 from pipeline.work import Work
 
 
@@ -43,7 +45,7 @@ def _id_for(key: str) -> str:
 
 def begin(context: Context, message: Message, text: str, then: tuple[Step, ...] = ()) -> None:
     """`text` is the message without a leading "new"."""
-    said = Said(text=message.text, at=message.at, is_notes=True, unread=message.unread)
+    said = Said(text=message.text, at=message.at, is_notes=True, unread=unread_in(message))
     context.change(said={**context.conversation.said, message.message_id: said}, offer=None)
     context.change(mentions=message.mentions, title=text.strip().partition("\n")[0])
     if message.text.strip() and not (text.strip() or message.files):  # just "new"
@@ -84,6 +86,13 @@ def _require_a_source(message: Message, text: str, intake: Intake) -> None:
 
 def is_about_thread(message: Message) -> bool:
     return message.from_thread or bool(message.thread and asks_about_thread(message.text))
+
+
+def unread_in(message: Message) -> tuple[str, ...]:
+    """A summary of a long thread must not pass for one of all of it."""
+    cut = len(message.thread) - len(latest_in(message.thread)) if is_about_thread(message) else 0
+    start = f"the first {count(cut, 'message')} of this long thread"
+    return (*message.unread, start) if cut else message.unread
 
 
 def offer_to_add(context: Context, message: Message, target: Summary) -> None:

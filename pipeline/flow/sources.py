@@ -31,6 +31,7 @@ _CITATION = 40  # characters, for the id and the place of a passage
 _NEEDS_EYES = "only a language model that sees can read a picture. Type the words that you need."
 _NO_MODEL = "Without a model nothing can be picked from it, so type what the message should say."
 _IN_PART = "It is long, so only the parts that match your notes were used."
+_COPIED = "The draft was checked against a model's copy of it, so compare the figures yourself."
 
 
 class Transcript(BaseModel):
@@ -122,7 +123,8 @@ async def _with_document(job: Job, request: Request, each: GivenFile) -> tuple[R
     best = index.best(query, budget, fill=True, overhead=_CITATION)
     partial = len(best) < len(passages)
     pictures = f"Pictures, and not read: {', '.join(unread[:10])}{'…' if unread[10:] else '.'}"
-    remark = " ".join([_IN_PART] * partial + [pictures] * bool(unread))
+    copied = [_COPIED] * (suffix_of(each.file) in PICTURES)
+    remark = " ".join(copied + [_IN_PART] * partial + [pictures] * bool(unread))
     return _with_passages(request, each.file, best), each.but(partial=partial, remark=remark)
 
 

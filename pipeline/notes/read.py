@@ -1,6 +1,6 @@
 """A person's first message as a request. Nothing here decides what any of it means."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from pipeline.author import Author
 from pipeline.errors import UserError
@@ -15,10 +15,10 @@ from pipeline.notes.request_line import has_request_line
 from pipeline.notes.split import (
     PRIVATE_LABEL,
     Line,
-    emoji_lines,
     normalise,
     sentences_of,
     split_lines,
+    wordless_lines,
 )
 from pipeline.request import Add, Amendment, QuotedMail, Readdress, Request, ThreadMessage
 from pipeline.steps import SetNotes
@@ -73,8 +73,8 @@ def with_text(
             found = _own(note, line, private=at in private, obey=line.number < paste_starts)
         amendments += [each.but(later=later) for each in found]
         id_ += sum(isinstance(each, Add) for each in found)
-    if lines and (emoji := " ".join(emoji_lines(rows, theirs))):
-        note = Note(id=id_, text=emoji, before="\n\n", origin=origin, question=question)
+    if lines and (signs := " ".join(wordless_lines(rows, theirs))):
+        note = Note(id=id_, text=signs, before="\n\n", origin=origin, question=question)
         amendments += [
             each.but(later=later) for each in (Add(note=note), whole(note, "irrelevant"))
         ]
@@ -138,7 +138,7 @@ def _others(id_: int, line: Line, origin: Origin, later: bool, **source: str) ->
 def _with_thread(request: Request, thread: Sequence[ThreadMessage]) -> Request:
     said = (
         (line, {"speaker": message.speaker, "link": message.link})
-        for message in _latest(thread)
+        for message in latest_in(thread)
         for line in split_lines(normalise(message.text).split("\n"))
     )
     numbered = enumerate(said, next_id(request))
@@ -147,10 +147,10 @@ def _with_thread(request: Request, thread: Sequence[ThreadMessage]) -> Request:
     )
 
 
-def _latest(thread: Sequence[ThreadMessage]) -> Iterable[ThreadMessage]:
+def latest_in(thread: Sequence[ThreadMessage]) -> list[ThreadMessage]:
     """As many messages as fit the limits of a request."""
     room, kept = MAX_CHARACTERS, []
     for message in reversed(thread[-MAX_NOTES:]):
         if (room := room - len(message.text)) >= 0:
             kept.append(message)
-    return reversed(kept)
+    return kept[::-1]

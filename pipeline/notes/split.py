@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from emoji import emoji_count
-
 from pipeline.text.sentences import split_sentences
 
 PRIVATE_LABEL = re.compile(
@@ -17,6 +15,7 @@ _BULLET = re.compile(
     r"|[•◦▪‣·●○■□➤►→⁃\uf0b7\uf0a7][ \t]*)?"
 )
 _FENCE = "```"
+_LAYOUT = re.compile(r"""[-_=—–─━*#~+.…·•>"'`\s]*""")  # a rule, or a mark with nothing after it
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # as pasted from a terminal
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad")) | {0xA0: " ", 0x202F: " "}
 _AFTER_A_STOP = re.compile(r"(?<=[.!?] )[a-z]")
@@ -56,10 +55,12 @@ def split_lines(lines: Sequence[str], apart: frozenset[int] = frozenset()) -> li
     return _run_on(found[0]) if is_run_on else found
 
 
-def emoji_lines(lines: Sequence[str], apart: frozenset[int]) -> Iterator[str]:
-    """Those that `split_lines` takes for a break, so that none stands in for a note beside it."""
+def wordless_lines(lines: Sequence[str], apart: frozenset[int]) -> Iterator[str]:
+    """Such as emoji or `:)`. `split_lines` takes each for a break, so that none stands in for a
+    note beside it."""
     for at, line in _blocks(lines, apart):
-        if at not in apart and _is_wordless(line) and emoji_count(text := line[len(_mark(line)) :]):
+        text = line[len(_mark(line)) :]
+        if at not in apart and _is_wordless(line) and not _LAYOUT.fullmatch(text):
             yield text
 
 

@@ -226,6 +226,14 @@ def test_what_others_must_not_read_moves_to_a_private_thread(text, audience, mov
     assert bool(moves_to_private(world.situation(message), message)) == moves
 
 
+@pytest.mark.parametrize(("length", "is_cut"), [(100, False), (130, True)])
+def test_a_summary_of_a_long_thread_says_what_was_not_read(length, is_cut):
+    world = World()
+    thread = (ThreadMessage(speaker="Oskar", text="It is fixed."),) * length
+    world.draft("email tomas@example.com a summary of this thread", thread=thread)
+    assert ("Not read: the first 30 messages" in world.card.text) == is_cut
+
+
 def test_a_summary_of_a_thread_that_cannot_be_seen_is_refused():
     world = World(ONE_CHAT)
     world.draft("email tomas@example.com a summary of this thread")

@@ -129,6 +129,7 @@ async def test_a_picture_is_read_by_a_model_that_sees(thread, model):
     model.script("picture", {"text": "Order 5521 failed."}, times=1)
     await give(thread, NOTES, "shot.png")
     assert thread.work.request.notes[-1].text == "Order 5521 failed."
+    assert "a model's copy" in thread.work.request.files[0].remark
     model.script("picture", Fault("refusal"))
     await give(thread, NOTES, "shot.png")
     assert "I cannot read shot.png" in thread.work.questions[0].text

@@ -55,7 +55,7 @@ def test_a_note_that_was_put_back_can_still_be_made_private(edited):
 @pytest.mark.parametrize(
     "shape", ["{}\n{ask}\n{note}", "{ask}\n- {}\n{note}", "{ask}\n{note}\n\n{}"]
 )
-@pytest.mark.parametrize("emoji", ["🎉", "👍🏽 ❤️!"])
+@pytest.mark.parametrize("emoji", ["🎉", "👍🏽 ❤️!", ":)", ":-("])
 def test_a_line_of_emoji_is_listed_and_changes_nothing_else(shape, emoji):
     lines = {"ask": "Email ana@example.com about the launch", "note": "- we shipped on 3 May"}
     turn = converse(shape.format(emoji, **lines))
