@@ -12,6 +12,7 @@ from pipeline.author import Author
 from pipeline.notes.addresses import ADDRESS, given_name_first, people_in
 from pipeline.notes.headers import Head, is_author, sender_in
 from pipeline.request import Contact
+from pipeline.text.quotes import contains
 
 BULLET = re.compile(r"\s*(?:[-*+–•◦▪·●]|\d{1,2}[.)])\s")
 RULE = re.compile(r"[-_=—–─*]{3,}(?:[^-_=—–─*@]{1,60}[-_=—–─*]{3,})?")
@@ -111,8 +112,15 @@ def _only_the_sender(
     below = lines[end] if end < len(lines) else ""
     between = any(map(str.strip, lines[:at])) and below.strip() and not BULLET.match(below)
     head = _head(fields, author)
-    is_theirs = between and head.sender.address and _is_foreign(head, author)
-    return Opening(end, head) if is_theirs else None
+    if not (between and head.sender.address):
+        return None
+    # Nobody sends from the address that they are writing to.
+    if _is_foreign(head, author) or contains("\n".join(lines[:at]), head.sender.address):
+        return Opening(end, head)
+    # With no address of the author's to compare, only its place tells it from a typed option.
+    is_set_off = not lines[at - 1].strip() or BULLET.match(lines[at - 1])
+    is_unknown = not author.address and not is_author(head.sender, author)
+    return Opening(end, head, sure=False) if is_unknown and is_set_off else None
 
 
 def _fields(lines: Sequence[str], at: int) -> tuple[list[_Field], int]:

@@ -14,6 +14,7 @@ def addresses(thread):
     "opening",
     [
         "Her mail:",
+        "From: tom@client.example",
         "On Monday, Tom Berg <tom@client.example> wrote:",
         "Von: Tom <tom@client.example>\nAn: team@example.com\nBetreff: Muster\n",
     ],
@@ -55,3 +56,13 @@ async def test_the_writer_is_told_of_a_paste_that_only_the_gate_finds(thread, mo
 
     assert model.calls_to("write")[-1].given["pasted"] == "n3"
     assert "12 March" in thread.body and "refund" not in thread.body
+
+
+async def test_a_lone_from_line_with_the_readers_address_is_their_mail(plain):
+    await plain.notes(f"{NOTES}From: ana@example.com\nWhen do they ship?")
+    assert "When" not in plain.body and not plain.work.request.sender
+
+
+async def test_a_from_line_under_the_request_line_is_the_sender(plain):
+    await plain.notes("Email ana@example.com\nFrom: help@example.com\nThey ship on 12 March.")
+    assert "12 March" in plain.body and plain.work.request.sender == "help@example.com"
