@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from pipeline.draft import SIGN_OFF, Draft
+from pipeline.checks.rulings import outcome_of
+from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, Check, Finding
 from pipeline.models.base import ModelError
 from pipeline.models.bounds import items, letters
@@ -23,7 +24,6 @@ FACT_REVIEW = "fact_review"
 RUBRICS = "rubrics"
 ABSENT = "missing_point"
 _MOST_FAULTS = 20
-_SHORTEST_QUOTE = 4  # characters, unless it is a figure or the whole of a note
 
 
 class Fault(BaseModel):
@@ -94,29 +94,14 @@ async def review_facts(
     # Rulings on a draft that is not there are rulings on nothing.
     numbered = dict(enumerate(doubts, 1)) if reply.best in drafts or len(drafts) == 1 else {}
     ruled = [(numbered[each.doubt], each.quote) for each in reply.cleared if each.doubt in numbered]
-    sources, written = (
-        _sources(request),
-        [as_text(draft), *(inline_text(s.text) for s in draft.sentences)],
-    )
-    # Something absent is shown in the draft, or owned up to; anything else is shown in the notes.
-    cleared = [
-        d for d, quote in ruled if _stands(quote, written if d.sentence is None else sources)
-    ]
-    needless = [
-        doubt
-        for doubt, quote in ruled
-        if doubt.sentence is None
-        and _stands(quote, [note.text for note in request.notes if note.id in doubt.note_ids])
-    ]
-    # A greeting or a sign-off can obey a note but not state one, so the card lists that note.
-    frame = [s.text for s in draft.sentences if s.role in ("greeting", *SIGN_OFF)]
-    unsaid = [d for d, quote in ruled if d.sentence is None and _stands(quote, frame)]
-    unsaid += [each for each in needless if each not in cleared]
+    outcomes = [(doubt, outcome_of(doubt, quote, draft, request)) for doubt, quote in ruled]
+    # A name that recurs is shown once.
+    settled = {(doubt.kind, doubt.span) for doubt, outcome in outcomes if outcome != "open"}
     found = _findings(reply, draft, FACT_REVIEW, "fact", "The reviewer")
     label = "Reviewed" if reply.passed else "The review found a fault"
     return chosen, Opinions(
-        cleared=(*cleared, *needless),
-        background=tuple(dict.fromkeys(each.span for each in unsaid)),
+        cleared=tuple(doubt for doubt, _ in ruled if (doubt.kind, doubt.span) in settled),
+        background=tuple(dict.fromkeys(d.span for d, outcome in outcomes if outcome == "unsaid")),
         findings=tuple(_tied_to_its_note(finding, request) for finding in found),
         checks=(
             Check(name=FACT_REVIEW, state="passed" if reply.passed else "failed", label=label),
@@ -127,19 +112,24 @@ async def review_facts(
 async def review_rubric(
     caller: Caller, view: dict[str, Any], draft: Draft, rubric: Rubric
 ) -> Opinions:
-    given, name = (
-        view | {"draft": as_text(draft), "rubric": rubric.text},
-        rubric.name.replace("_", " "),
-    )
+    given = view | {"draft": as_text(draft), "rubric": rubric.text}
     try:
         reply = await caller.ask(
             "review", "checker", load_prompt("rubric"), given, RubricReview, _decision
         )
     except ModelError:
-        label = f"“{name}” not checked: the model gave no answer"
-        return Opinions(checks=(Check(name=RUBRICS, state="not_run", label=label),))
-    found = _findings(reply, draft, rubric.name, "style", f"The check of “{name}”")
+        return unchecked([rubric], "the model gave no answer")
+    found = _findings(reply, draft, rubric.name, "style", f"The check of {_name_of(rubric)}")
     return Opinions(findings=tuple(finding.but(blocks=rubric.required) for finding in found))
+
+
+def unchecked(rubrics: Sequence[Rubric], why: str) -> Opinions:
+    labels = (f"{_name_of(rubric)} not checked: {why}" for rubric in rubrics)
+    return Opinions(checks=tuple(Check(name=RUBRICS, state="not_run", label=x) for x in labels))
+
+
+def _name_of(rubric: Rubric) -> str:
+    return f"“{rubric.name.replace('_', ' ')}”"
 
 
 def as_text(draft: Draft) -> str:
@@ -161,21 +151,6 @@ def _doubt(finding: Finding) -> str:
     if finding.sentence is None:
         return f"missing: {finding.span}"
     return f"{finding.span} ({finding.reason.rstrip('.')})"
-
-
-def _sources(request: Request) -> list[str]:
-    notes = [note.text for note in request.notes]
-    named = [
-        *(person.label for person in request.recipients),
-        *(f.name for f in request.attachments),
-    ]
-    return [" ".join(notes), *notes, *named, request.subject]
-
-
-def _stands(quote: str, texts: Sequence[str]) -> bool:
-    quote = quote.strip(" .,…")
-    telling = len(quote.encode()) >= _SHORTEST_QUOTE or any(map(str.isdigit, quote))
-    return (telling or quote in texts) and any(contains(text, quote) for text in texts)
 
 
 def _findings(

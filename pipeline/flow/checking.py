@@ -10,7 +10,9 @@ from pipeline.checks.review import (
     Opinions,
     review_facts,
     review_rubric,
+    unchecked,
 )
+from pipeline.checks.rulings import turned_down
 from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, Finding
 from pipeline.flow.debate import DEBATE, OBJECTION, debate
@@ -72,7 +74,8 @@ async def examine(
     plain = not (shown.writer if shown else job.writer)
     verified = await verify(job, request, plan, draft, plain=plain)
     if job.models is None:
-        return assemble(job, plan, verified, _still_cleared(verified, shown), waived)
+        unread = unchecked(job.style.rubrics_for(plan.message_type), "it takes a language model")
+        return assemble(job, plan, verified, _still_cleared(verified, shown) + unread, waived)
     return (await _review(job, request, plan, [verified], shown, waived))[1]
 
 
@@ -116,7 +119,7 @@ async def _review(
     """A team's rubrics are checked on each finalist meanwhile, so they add nothing to the wait."""
     if finalists[0].leaks:  # a reviewer's words reach the writer, so it is not shown a leak
         return 0, assemble(job, plan, finalists[0], Opinions(), waived)
-    known = [_still_cleared(each, shown) for each in finalists]
+    known = [_still_cleared(each, shown) + _not_chosen(each, request) for each in finalists]
     entries = [
         (each.draft, [doubt for doubt in each.doubts if doubt not in earlier.cleared])
         for each, earlier in zip(finalists, known, strict=True)
@@ -148,6 +151,12 @@ def _still_cleared(verified: Verified, shown: Checked | None) -> Opinions:
     ]
     needless = [f for f in verified.doubts if f.sentence is None and f.span in shown.background]
     return Opinions((*cleared, *needless), tuple(finding.span for finding in needless))
+
+
+def _not_chosen(verified: Verified, request: Request) -> Opinions:
+    """So that no repair brings back what the author decided against."""
+    doubts = tuple(turned_down(verified.doubts, request))
+    return Opinions(doubts, tuple(doubt.span for doubt in doubts))
 
 
 async def _repair(job: Job, request: Request, plan: Plan, checked: Checked) -> Checked:

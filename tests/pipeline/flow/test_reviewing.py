@@ -1,7 +1,7 @@
 import pytest
 
 from pipeline.steps import Confirm, Edit, RemoveSentence
-from tests.fakes.model import PASS, Fault, fail, letter, repairs
+from tests.fakes.model import PASS, Fault, fail, gate, letter, question, repairs
 
 RELEASE = """Email customers@example.com a release note
 - Shipped dark mode
@@ -43,29 +43,82 @@ async def test_a_certain_fault_is_repaired_before_the_one_review(thread, model):
 WAIVER = "We will waive all late fees."
 
 
+def clearing(quote, doubt=1):
+    return PASS | {"cleared": [{"doubt": doubt, "quote": quote}]}
+
+
+@pytest.mark.parametrize("invention", [WAIVER, f"{WAIVER} [n3]", "Gartner ranks us highest."])
 @pytest.mark.parametrize(
-    ("cleared", "status"),
+    "review",
     [
-        ([], "blocked"),  # a bare PASS
-        ([{"doubt": 1, "quote": "waive all late fees"}], "blocked"),  # the draft's own words
-        ([{"doubt": 1, "quote": "the"}], "blocked"),
-        ([{"doubt": 7, "quote": "sync bug"}], "blocked"),
-        ([{"doubt": 1, "quote": "Fixed the sync bug"}], "draft"),
+        PASS,
+        clearing("waive all late fees"),  # the draft's own words
+        clearing("the"),
+        clearing("sync bug", doubt=7),
+        clearing("Fixed the sync bug"),  # a note on another matter
+        clearing("customers@example.com"),
     ],
 )
-async def test_a_doubt_is_cleared_only_by_a_ruling_that_quotes_the_notes(
-    thread, model, cleared, status
+async def test_a_doubt_is_not_cleared_without_a_quote_that_bears_on_it(
+    thread, model, invention, review
 ):
-    model.script("write", release(third=f"{THIRD} [n4] {WAIVER}"))
-    model.script("fact_review", PASS | {"cleared": cleared})
+    model.script("write", release(third=f"{THIRD} [n4] {invention}"))
+    model.script("fact_review", review)
 
-    assert (await thread.notes(RELEASE)).status == status
-    assert "waive" in model.calls_to("fact_review")[0].given["drafts"]["1"]["doubts"]["1"]
+    assert (await thread.notes(RELEASE)).status == "blocked"
+    assert model.calls_to("fact_review")[0].given["drafts"]["1"]["doubts"]
+
+
+@pytest.mark.parametrize(
+    "paraphrase",
+    [
+        "Devices stay consistent with each other again. [n3]",
+        "We will keep devices consistent from here onward. [n3]",
+        "Your laptop and tablet finally sync dependably overnight.",
+    ],
+)
+async def test_a_quote_of_the_sentences_own_note_clears_it_in_any_words(thread, model, paraphrase):
+    def honest(call):
+        doubts = call.given["drafts"]["1"]["doubts"]
+        return PASS | {"cleared": [{"doubt": int(at), "quote": "Fixed the"} for at in doubts]}
+
+    model.script("write", release(second=paraphrase))
+    model.script("fact_review", honest)
+
+    assert (await thread.notes(RELEASE)).status == "draft"
+
+
+async def test_a_dropped_note_is_named_if_the_reviewer_quotes_some_other_sentence(thread, model):
+    model.script("write", release(second=""))
+    model.script("fact_review", clearing("shipped dark mode"))
+
+    assert (await thread.notes(RELEASE)).status == "draft"
+    assert thread.checked.background == ("Fixed the sync bug",)
+
+
+@pytest.mark.parametrize(
+    ("choices", "review"),
+    [(["3 days at 420", "Full time at 360"], PASS), ([], clearing("the 3 days one"))],
+)
+async def test_what_the_author_turned_down_is_not_repaired_in(thread, model, choices, review):
+    model.script("gate", gate(questions=[question("Which one?", choices=choices)]))
+    model.script("write", letter("Hi Lena,\n\nI accept the offer of 3 days at 420. [n2,3]"))
+    model.script("fact_review", review)
+    await thread.notes("Email Lena\n- I accept the offer of 3 days at 420 or full time at 360")
+
+    assert (await thread.reply("the 3 days one")).status == "draft"
+    assert not model.calls_to("revise") and "360" in thread.checked.background
+
+
+async def test_with_no_model_the_card_says_that_a_rubric_was_not_checked(start):
+    plain = start(NO_JOKES, DRAFTGATE_MODEL="none")
+    await plain.notes(RELEASE)
+    assert plain.state_of("rubrics") == "not_run"
 
 
 async def test_a_note_that_the_reviewer_finds_needless_is_named(thread, model):
     model.script("write", release(second=""))
-    model.script("fact_review", PASS | {"cleared": [{"doubt": 1, "quote": "the sync bug"}]})
+    model.script("fact_review", clearing("the sync bug"))
 
     assert (await thread.notes(RELEASE)).status == "draft"
     assert thread.checked.background == ("Fixed the sync bug",)
