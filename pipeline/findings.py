@@ -31,6 +31,7 @@ class FactReport(Frozen):
     sources: tuple[tuple[int, ...], ...] = ()  # for each sentence, the notes that bear it out
     faithfulness: float | None = None  # 0 to 1; None where the models did not run
     worked_out: tuple[str, ...] = ()  # recomputed, and worded for the card: "$6,300 = 60 × $105"
+    assumed: tuple[str, ...] = ()  # worded for the card: "£ (your notes name no currency)"
     unchecked: Literal["", "language", "models"] = ""  # what kept meaning from being checked here
 
     @property

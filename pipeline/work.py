@@ -44,6 +44,7 @@ class Checked(Frozen):
     variants: tuple[Variant, ...] = ()  # the others that were written
     revisions: int = 0
     worked_out: tuple[str, ...] = ()  # "$4,800 = $4,200 + $600"
+    assumed: tuple[str, ...] = ()  # "£ (your notes name no currency)"
     background: tuple[str, ...] = ()  # words of the notes that the reviewer found no need to repeat
     waived: tuple[int, ...] = ()  # notes whose absence is the author's own doing
 

@@ -76,6 +76,7 @@ def no_reader_card(conversation: Conversation, terms: Terms) -> Card:
 def _small_print(conversation: Conversation, situation: Situation) -> list[Block]:
     checked, left_out = conversation.checked, conversation.request.left_out
     lines: list[Block] = [muted(f"Worked out: {line}") for line in checked.worked_out[-MOST_SUMS:]]
+    lines += [muted(f"Assumed: {line}") for line in checked.assumed]
     shown = left_out_items(conversation, MOST_LEFT_OUT) if is_private(conversation) else []
     lines += shown
     if rest := len(left_out) - len(shown):

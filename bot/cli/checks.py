@@ -92,6 +92,8 @@ def _show(report: FactReport, source: str, text: str, author: Author) -> None:
         console.print(sides, "")
     for working in report.worked_out:
         console.print(Text(f"  Worked out: {_printable(working)}"))
+    for assumption in report.assumed:
+        console.print(Text(f"  Assumed: {assumption}"))
     for check in report.checks:
         console.print(_line(check.state, check.label))
 

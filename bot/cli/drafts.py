@@ -137,6 +137,7 @@ def as_row(outcome: Outcome) -> dict[str, Any]:
             "checks": [check.model_dump() for check in checked.checks],
             "markdown": checked.draft.body,
             "worked_out": checked.worked_out,
+            "assumed": checked.assumed,
             "background": checked.background,
             "changes": checked.changes,
             "remarks": checked.remarks,
@@ -218,6 +219,7 @@ def _receipt(request: Request, checked: Checked) -> Iterator[str]:
     for check in summary(checked.checks, len(request.facts)):
         yield f"{_MARKS[check.state]} {check.label}"
     yield from (f"Worked out: {line}" for line in checked.worked_out)
+    yield from (f"Assumed: {line}" for line in checked.assumed)
     yield from (f"Taken as background: “{words}”" for words in checked.background)
     for gone in request.left_out:
         yield f"Left out: “{gone.note.text}” ({gone.reason})"

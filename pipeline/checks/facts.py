@@ -7,6 +7,7 @@ from pipeline.author import Author
 from pipeline.checks.attachment import check_attachment
 from pipeline.checks.comparison import Comparison
 from pipeline.checks.coverage import uncited
+from pipeline.checks.currencies import assumed_currencies
 from pipeline.checks.leaks import find_leaks
 from pipeline.checks.local.models import LocalModels
 from pipeline.checks.meaning import check_meaning
@@ -69,6 +70,7 @@ class FactChecker:
             sources=tuple(paired.notes_behind(index) for index in range(len(draft.sentences))),
             faithfulness=paired.faithfulness() if models and texts.english else None,
             worked_out=worked_out,
+            assumed=assumed_currencies(texts),
             unchecked=self._unchecked(texts, models) if meaning and texts.statements else "",
         )
 

@@ -76,7 +76,8 @@ def assemble(
         writer=job.writer,
         remarks=tuple(f"Your notes do not answer their question: “{q}”" for q in plan.unanswered),
         worked_out=facts.worked_out,
-        background=opinions.background,
+        assumed=facts.assumed,
+        background=tuple(dict.fromkeys(opinions.background)),
         waived=waived,
     )
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from pydantic_core import from_json
 
 from pipeline.gate.earlier import Earlier, meant_by, with_earlier, without_secrets
+from pipeline.gate.labels import with_labels_kept
 from pipeline.gate.reading import Reading
 from pipeline.gate.shapes import (
     Query,
@@ -113,6 +114,8 @@ async def ask_gate(
             request, message=statuses(meant_by(request, earlier) or request.earlier)
         ), Plan()
     request, guidance = await narrowed(job, _classified(request, reply), reply)
+    if not reply.questions and len(set(reply.dismiss)) >= len(proposed):
+        request = _with_something_to_say(request, reply)
     chosen = [a for a in request.amendments if a.later and not isinstance(a, Add | Mark | Replace)]
     request = _addressed(request, reply.recipients)
     request = with_settings(request, reply.settings, own_words(request, "private"))
@@ -148,6 +151,7 @@ async def narrowed(job: Job, request: Request, verdict: Verdict) -> tuple[Reques
             request = amend(request, *(marks(note, "", "command") if unfit else ()))
         elif each.note not in decided:
             request = withheld(request, each, each.why, open_notes)
+    request = with_labels_kept(request, [note for note in open_notes if note.origin == "notes"])
     request = await without_secrets(job, request)
     guidance = verdict.guidance.strip() if request.left_out else ""
     return request, "" if await job.leaks(guidance, request) else guidance
@@ -192,6 +196,18 @@ def _classified(request: Request, reply: GateReply) -> Request:
         ):
             request = amend(request, *marks(note, words, use))
     return request
+
+
+def _with_something_to_say(request: Request, reply: GateReply) -> Request:
+    """With only context and nothing to draw on, any draft would pass. So the notes below the
+    request line have to be said after all, unless the reviewer finds one needless."""
+    given = [note for note in request.notes if note.origin != "known"]
+    if request.facts or any(note.words("pasted") for note in given):
+        return request
+    named = {each.note for each in reply.context} - _decided_by_author(request)
+    ids = named.intersection(note.id for note in given[1:] or given)
+    notes = (note for note in request.typed if note.id in ids)
+    return amend(request, *(mark for note in notes for mark in marks(note, "", "fact")))
 
 
 def _addressed(request: Request, people: Sequence[Addressee]) -> Request:

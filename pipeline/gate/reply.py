@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from pipeline.author import Author
+from pipeline.gate.labels import with_labels_kept
 from pipeline.gate.reading import Reading
 from pipeline.gate.shapes import (
     Query,
@@ -28,7 +29,7 @@ from pipeline.notes.recipients import FIELDS, own_words, readdressed, stands_in
 from pipeline.notes.view import request_view
 from pipeline.prompts import load_prompt
 from pipeline.request import Answered, Format, Readdress, Recipient, Replace, Request
-from pipeline.text.quotes import as_typed, contains
+from pipeline.text.quotes import as_typed, contains, swap
 from pipeline.text.wordlists import terms_of
 from pipeline.values import find_values
 from pipeline.work import Command, Work
@@ -227,7 +228,8 @@ async def _amended(
     for wish in wishes:
         if not await job.leaks(" ".join(mark.words for mark in wish), stated):
             request = amend(request, *wish)
-    return amend(request, *(mark for found in facts for mark in found))
+    request = amend(request, *(mark for found in facts for mark in found))
+    return with_labels_kept(request, said, later=True)
 
 
 async def _uses(
@@ -301,8 +303,18 @@ def _addressed(request: Request, people: Sequence[Addressee], text: str) -> Requ
     vouched = [person.label for person in request.recipients]
     vouched += [person.label for person in added if any(_corrects(person, g, text) for g in gone)]
     said = "\n".join([own_words(request), *vouched])
+    # An address that earlier notes only mention is offered, unless this reply names its owner.
+    for person in added:
+        if not stands_in("\n".join([text, *vouched]), person.address):
+            said = said if _is_named(person, request, text) else swap(said, person.address, "")
     request = amend(request, Readdress(remove=tuple(gone), later=True))
     return readdressed(request, added, said, later=True)
+
+
+def _is_named(person: Recipient, request: Request, text: str) -> bool:
+    beside = " ".join(note.text for note in request.typed if stands_in(note.text, person.address))
+    names = terms_of(person.name) & terms_of(beside) | terms_of(person.address.partition("@")[0])
+    return not names.isdisjoint(terms_of(text))
 
 
 def _readdresses(request: Request, reply: ReplyReading, text: str) -> bool:

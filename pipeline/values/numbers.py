@@ -39,6 +39,8 @@ _BARE = (
 _AMOUNT = rf"{_BARE}(?: ?(?P<scale>{any_of(SCALES)})\b)?"
 _SIGN = r"(?P<minus>(?<=[ (])(?<!\d )(?<!  )[-−]|\bminus )?"
 _CURRENCY = rf"(?<![a-z])(?P<currency>{any_of(CURRENCIES)})(?![a-z])"
+_CURRENCY_NAMES = CURRENCIES | named(WORDS["maybe_currencies"])
+_CURRENCY_NAME = re.compile(rf"(?<![a-z])(?:{any_of(_CURRENCY_NAMES)})(?![a-z])", re.IGNORECASE)
 _LEADING = any_of(each for each in CURRENCIES if len(each) <= 3 or each.endswith("$"))
 _CENTS = rf"(?:(?: and)? (?P<cents>\d\d?|{_TENS}) cents\b)?"
 _UNIT = any_of(SECONDS)
@@ -46,6 +48,12 @@ _RATE = re.compile(
     rf"(?: ?/ ?[a-z]+| per [a-z]+)??(?: ?/ ?| per | an? | each | (?=[a-z]+ly\b))({any_of(RATES)})\b"
 )
 _NOUN = re.compile(r"[ -]?([^\W\d_]+)")
+
+
+def currencies_in(text: str) -> dict[str, str]:
+    """The spelling of each by its code, also where it stands beside no figure."""
+    found = (each for each in _CURRENCY_NAME.findall(text) if each.lower() in _CURRENCY_NAMES)
+    return {_CURRENCY_NAMES[each.lower()]: each for each in found}
 
 
 def read_number(words: str) -> list[Decimal]:

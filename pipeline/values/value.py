@@ -54,12 +54,12 @@ def same_value(a: Value, b: Value) -> bool:
         return {a.kind, b.kind} != {"money", "percent"}
     if a.kind == "date":
         return a.weekday is None or b.weekday is None or a.weekday == b.weekday
-    return _agree(a.per, b.per) and (a.kind == "count" or _same_unit(a.unit, b.unit))
+    return _agree(a.per, b.per) and (a.kind == "count" or same_unit(a.unit, b.unit))
 
 
 def _agree(a: str, b: str) -> bool:
     return a == b or not a or not b
 
 
-def _same_unit(a: str, b: str) -> bool:
+def same_unit(a: str, b: str) -> bool:
     return _agree(a, b) or ("$" in (a, b) and (a + b).replace("$", "").endswith(("D", "MXN")))

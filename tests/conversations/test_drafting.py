@@ -187,3 +187,11 @@ async def test_a_redraft_keeps_earlier_answers(workspace):
     await workspace.edit(notes, f"{NOTES.replace('40', '14')}\n- delivery is in week TBD")
     await workspace.approve(notes)
     assert "14 chairs" in workspace.mails[0].text and "week 32" in workspace.mails[0].text
+
+
+async def test_the_card_names_a_currency_that_the_writer_guessed(chat):
+    chat.model.script("write", letter("Hello,\n\nYour refund is £1,025.[n2]\n\nBest,"))
+    await chat.start(model=True)
+    notes = await chat.say("Email ana@example.com\n- your refund is 1025")
+    card = chat.with_button(notes, "Approve")
+    assert "Assumed: £ (your notes name no currency)" in words(card)

@@ -47,27 +47,48 @@ def take_asides(state: Sorted, notes: Sequence[Note], *, on_request_line: bool) 
     banned: list[str] = []
     gone: dict[Use, dict[int, Note]] = {"private": {}, "instruction": {}, "irrelevant": {}}
     for number, line in enumerate(lines):
-        opens = number == 0 and (on_request_line or (len(lines) == 1 and line[0].id == 1))
-        is_prose = not line[0].mark and (opens or len(line) >= _PROSE_FROM)
+        is_prose = _is_prose(lines, number, on_request_line)
         for at, note in enumerate(line):
             text = without_code(note.text)
             if named := _banned_in(text):
                 banned.append(named)
             if (use := _marked(text)) and note.id not in gone[use]:
-                is_planted = use == "instruction"
-                borne_on = (
-                    line[at + _is_cut(request, note) :]
-                    if is_planted
-                    else _borne_on(lines, number, at, is_prose)
-                )
-                if use == "private" and line[-1] in borne_on:
-                    end = end_of_nesting([each[0] for each in lines], number)
-                    borne_on = [*borne_on, *chain(*lines[number + 1 : end])]
+                if use == "instruction":
+                    borne_on = line[at + _is_cut(request, note) :]
+                else:
+                    borne_on = _borne_on(lines, number, at, is_prose)
+                if use == "private":
+                    borne_on = _with_nested(borne_on, lines, number)
                 gone[use] |= {each.id: each for each in borne_on}
     for use, marked in gone.items():
         request = left_out(request, list(marked.values()), use)
     request = amend(request, *(mark for note in notes for mark in _struck(request, note)))
     return _hold_named(Sorted(request, state.doubts), banned)
+
+
+def under_labels(notes: Sequence[Note]) -> list[Note]:
+    """Those that a label of privacy bears on. In mid-sentence, "between us" is no label."""
+    label = pattern(rf"(?:^{_OPENING}|[(\[]){{private_label}}|{{private_label}}[*_]{{0,2}} ?:")
+    lines, found = lines_of(notes), set[int]()
+    for number, line in enumerate(lines):
+        for at, note in enumerate(line):
+            if label.search(without_code(note.text)):
+                borne_on = _borne_on(lines, number, at, _is_prose(lines, number, True))
+                found.update(each.id for each in _with_nested(borne_on, lines, number))
+    return [note for note in notes if note.id in found]
+
+
+def _is_prose(lines: list[list[Note]], number: int, on_request_line: bool) -> bool:
+    line = lines[number]
+    opens = number == 0 and (on_request_line or (len(lines) == 1 and line[0].id == 1))
+    return not line[0].mark and (opens or len(line) >= _PROSE_FROM)
+
+
+def _with_nested(notes: list[Note], lines: list[list[Note]], number: int) -> list[Note]:
+    if lines[number][-1] not in notes:
+        return notes
+    end = end_of_nesting([each[0] for each in lines], number)
+    return [*notes, *chain(*lines[number + 1 : end])]
 
 
 def hold_remarks(state: Sorted, notes: Sequence[Note]) -> Sorted:
