@@ -32,12 +32,14 @@ class Streams:
 
     async def remove(self, route: Route, reference: str) -> None:
         stream = self._open.get(route.conversation)
-        if stream and stream.reference == reference:
-            del self._open[route.conversation]
-        else:  # from before a restart
+        if not stream or stream.reference != reference:  # from before a restart
             stream = _Stream(self._connector, route, reference)
-        with suppress(ConnectorError):  # Teams or the person may have ended it
-            await stream.send("final", stream.shown or UNCHECKED)
+        try:
+            with suppress(ConnectorError):  # Teams or the person may have ended it
+                await stream.send("final", stream.shown or UNCHECKED)
+        finally:
+            if self._open.get(route.conversation) is stream:
+                del self._open[route.conversation]
         try:
             await self._connector.delete(route, reference)
         except ConnectorError as error:

@@ -44,6 +44,17 @@ async def test_the_checked_card_replaces_the_preview(workspace):
         assert not workspace.driver.teams.violations
 
 
+async def test_teams_opens_no_stream_while_the_last_is_still_ending(teams_chat, monkeypatch):
+    monkeypatch.setattr("adapters.teams.streaming.GAP_SECONDS", 2.5)
+    monkeypatch.setattr("bot.runtime.previews.LAST_WRITE_SECONDS", 0)
+    await teams_chat.start(model=True)
+    paced(teams_chat.model, 0)
+    first = await teams_chat.driver.say(NOTES)
+    await until(lambda: any(offers(card, "Approve") for card in teams_chat.driver.cards(first)))
+    second = await teams_chat.say(f"new: {NOTES}")
+    assert offers(teams_chat.last(second), "Approve") and not teams_chat.driver.teams.violations
+
+
 async def test_there_is_none_where_others_can_read(workspace):
     await workspace.start(model=True)
     paced(workspace.model, 0.5)
