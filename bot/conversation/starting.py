@@ -30,6 +30,7 @@ from pipeline.work import Work
 
 def open_conversation(context: Context, place: Place) -> None:
     assert isinstance(context.event, Incoming)
+    context.given = context.given.but(siblings=())  # those are the earlier request's formats
     context.changed = Conversation(
         id=_id_for(context.event.key),
         author=context.profile.person,

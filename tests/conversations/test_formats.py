@@ -93,6 +93,13 @@ async def test_a_further_format_can_be_asked_for_later(chat):
     assert offers(draft(chat, notes, "email"), "Approve and send")
 
 
+async def test_a_new_request_beside_several_formats_gets_all_of_its_own(teams_chat):
+    await teams_chat.start()
+    await teams_chat.say(THREE)
+    notes = await teams_chat.say(f"new: {THREE.replace('40', '14')}")
+    assert all("14 chairs" in words(draft(teams_chat, notes, name)) for name in NAMES)
+
+
 async def test_a_wish_reaches_the_draft_that_it_is_about(workspace):
     notes = await with_a_model(workspace)
     workspace.model.script("reply", reading(wish=["warmer"], about=[]), times=1)
