@@ -3,7 +3,7 @@ PYTHON ?= $(shell cd / && python3 -c 'import sys; print(sys.executable)' || echo
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-full test-model test-live lint bench bench-scale chaos lock
+.PHONY: run test test-full test-model test-live lint bench bench-sizes bench-scale chaos lock
 
 run: .venv/.installed
 	@$(BIN)/draftgate serve
@@ -30,6 +30,9 @@ lint: .venv/.installed-dev
 
 bench: .venv/.installed-bench
 	@$(BIN)/python -m bench
+
+bench-sizes: .venv/.installed-dev
+	@$(BIN)/python -m bench.sizes
 
 bench-scale: .venv/.installed-dev
 	$(BIN)/python -m bench.scale

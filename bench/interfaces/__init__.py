@@ -5,30 +5,17 @@ is all our own. Each figure is a median, after one walk that warms the server up
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
-from functools import partial
-from itertools import count
 from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
-from typing import Any
 
-from aiohttp import ClientSession
-
+from bench.interfaces.chats import Commands, until
 from bench.interfaces.notes import Case, new_case
-from bench.interfaces.walks import run_command, until, walk_chat, walk_commands, walk_web
-from pipeline.checks.local.models import LocalModels
-from tests.drivers.base import User
-from tests.drivers.slack import SlackDriver
-from tests.drivers.teams import TeamsDriver
+from bench.interfaces.serving import SERVERS, teams, usual_settings
+from bench.interfaces.walks import timed, walk_chat, walk_commands, walk_web
 from tests.fakes.model import FakeModel
-from tests.fakes.process import Server
 from tests.fakes.smtp import FakeSmtp
-
-Walk = Callable[[Case], Awaitable[dict[str, float]]]
 
 SIZES = (6, 60)
 ROUNDS = 3
@@ -43,95 +30,47 @@ class Run:
         self._folder = folder
         self._settings = settings
         self._random = Random(10)
-        self._serial = count()
 
-    async def slack(self) -> None:
-        driver = SlackDriver()
-        try:
-            async with self._serving("slack", driver.slack.env) as server:
-                driver.slack.bot_urls = [server.url]
-                await self._time(
-                    "slack",
-                    lambda case: walk_chat(driver, driver.slack.add_user(self._person()), case),
-                )
-        finally:
-            await driver.close()
-
-    async def teams(self) -> None:
-        driver = TeamsDriver()
-        async with driver.teams as teams, self._serving("teams", teams.env) as server:
-            teams.bot_url = f"{server.url}/api/messages"
-            await self._time("teams", lambda case: walk_chat(driver, self._colleague(teams), case))
+    async def servers(self) -> None:
+        for interface, serving in SERVERS.items():
+            walk = walk_web if interface == "web" else walk_chat
+            async with serving(self._settings, self._folder) as served:
+                self.figures[f"{interface}_start_ms"] = served.start_ms
+                await walk(served.new_chat(), self._case(SIZES[0]))
+                for size in SIZES:
+                    walks = [await walk(served.new_chat(), self._case(size)) for _ in range(ROUNDS)]
+                    for name in FEATURES:
+                        took = median(one[name] for one in walks)
+                        self.figures[f"{interface}_{name}_{size}_ms"] = took
 
     async def teams_with_a_slow_model(self) -> None:
         with FakeModel(latency=lambda call: 60) as model:
-            async with (
-                TeamsDriver().teams as teams,
-                self._serving("", teams.env | model.env) as server,
-            ):
-                teams.bot_url = f"{server.url}/api/messages"
+            async with teams(self._settings | model.env, self._folder) as served:
                 waits = []
                 for _ in range(SLOW_MODEL_REQUESTS + 1):
-                    message = teams.message(self._case(6).notes, by=self._colleague(teams))
-                    began = perf_counter()
-                    assert (await teams.send(message)).status == 200
-                    waits.append((perf_counter() - began) * 1000)
-                    await asyncio.wait_for(until(lambda: model.calls), 30)
+                    waits.append(await timed(served.new_chat().say(self._case(6).notes)))
+                    await until(lambda: model.calls)
         self.figures["teams_ack_median_ms"] = median(waits[1:])
         self.figures["teams_ack_worst_ms"] = max(waits[1:])
 
-    async def web(self) -> None:
-        async with self._serving("web", {}) as server, ClientSession() as http:
-            await self._time("web", partial(walk_web, http, server.url))
-
     async def commands(self) -> None:
-        helps = [await run_command(self._settings, self._folder, "--help") for _ in range(5)]
-        self.figures["help_ms"] = median(helps)
+        commands = Commands(self._settings, self._folder)
+        self.figures["help_ms"] = median([await timed(commands.run("--help")) for _ in range(5)])
         for size in SIZES:
-            times = await walk_commands(self._settings, self._folder, self._case(size))
+            times = await walk_commands(commands, self._case(size))
             self.figures |= {f"cli_{name}_{size}_ms": took for name, took in times.items()}
-
-    async def _time(self, interface: str, walk: Walk) -> None:
-        await walk(self._case(SIZES[0]))
-        for size in SIZES:
-            walks = [await walk(self._case(size)) for _ in range(ROUNDS)]
-            for name in FEATURES:
-                self.figures[f"{interface}_{name}_{size}_ms"] = median(one[name] for one in walks)
-
-    @asynccontextmanager
-    async def _serving(self, interface: str, settings: dict[str, str]) -> AsyncIterator[Any]:
-        database = {"DATABASE_URL": f"sqlite:///{self._folder}/{next(self._serial)}.db"}
-        began = perf_counter()
-        async with Server(self._settings | database | settings, self._folder) as server:
-            if interface:
-                self.figures[f"{interface}_start_ms"] = (perf_counter() - began) * 1000
-            yield server
 
     def _case(self, size: int) -> Case:
         return new_case(size, self._random)
 
-    def _person(self) -> Any:
-        number = next(self._serial)
-        return User(f"person{number}", "Sam Okafor", f"sam{number}@example.com")
-
-    def _colleague(self, teams: Any) -> Any:
-        teams.directory[person := self._person()] = {}
-        return person
-
 
 def measure() -> dict[str, float]:
-    models = LocalModels()
-    checks = "on" if models.enabled and models.downloaded else "off"
-    settings = {
-        "DRAFTGATE_MODEL": "none",
-        "DRAFTGATE_UNDO_SECONDS": "0",
-        "DRAFTGATE_LOCAL_MODELS": checks,
-    }
+    settings = usual_settings() | {"DRAFTGATE_MODEL": "none"}
     with TemporaryDirectory() as folder, FakeSmtp() as smtp:
         run = Run(Path(folder), settings | smtp.env)
-        for part in (run.slack, run.teams, run.teams_with_a_slow_model, run.web, run.commands):
+        for part in (run.servers, run.teams_with_a_slow_model, run.commands):
             asyncio.run(part())
-    _report(run.figures, checks)
+    _report(run.figures, settings["DRAFTGATE_LOCAL_MODELS"])
     return run.figures
 
 

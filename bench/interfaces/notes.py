@@ -39,15 +39,16 @@ class Case:
 
 def new_case(size: int, random: Random) -> Case:
     pairs = random.sample([(place, goods) for place in PLACES for goods in GOODS], size - 1)
-    lines = (
-        LINES[index % len(LINES)].format(
-            place=place,
-            goods=goods,
-            person=random.choice(PEOPLE),
-            count=random.randrange(2, 90),
-            number=random.randrange(1000, 9999),
-            amount=random.randrange(100, 20_000),
-        )
-        for index, (place, goods) in enumerate(pairs)
-    )
+    lines = (line(index, *pair, random) for index, pair in enumerate(pairs))
     return Case((f"the {random.randrange(2, 90)} samples are ready", *lines))
+
+
+def line(index: int, place: str, goods: str, random: Random) -> str:
+    return LINES[index % len(LINES)].format(
+        place=place,
+        goods=goods,
+        person=random.choice(PEOPLE),
+        count=random.randrange(2, 90),
+        number=random.randrange(1000, 9999),
+        amount=random.randrange(100, 20_000),
+    )

@@ -1,21 +1,17 @@
 """A walk through each interface's features, timed from the action to what the person sees."""
 
 import asyncio
-import sys
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable
 from html import unescape
-from os import environ
-from pathlib import Path
 from time import perf_counter
 from typing import Any, TypeVar
 
+from bench.interfaces.chats import Commands, PlatformChat, WebChat, until
 from bench.interfaces.notes import Case
 from tests.drivers.web import WebThread
 
 Result = TypeVar("Result")
 
-PATIENCE_SECONDS = 30
-POLL_SECONDS = 0.002
 ADDED = "\n\nSee you soon."
 
 
@@ -30,7 +26,7 @@ class Stopwatch:
         return await action
 
     async def note(self, name: str, outcome: Awaitable[Result]) -> Result:
-        result = await asyncio.wait_for(outcome, PATIENCE_SECONDS)
+        result = await outcome
         self.stop(name)
         return result
 
@@ -38,15 +34,9 @@ class Stopwatch:
         self.times[name] = (perf_counter() - self._began) * 1000
 
 
-async def until(found: Callable[[], Result | None]) -> Result:
-    while not (result := found()):  # noqa: ASYNC110
-        await asyncio.sleep(POLL_SECONDS)
-    return result
-
-
-async def walk_chat(driver: Any, person: Any, case: Case) -> dict[str, float]:
+async def walk_chat(chat: PlatformChat, case: Case) -> dict[str, float]:
     """Slack or Teams, through its driver."""
-    watch = Stopwatch()
+    watch, driver, person = Stopwatch(), chat.driver, chat.person
 
     def seen(said: Any, words: str, button: str = "") -> Awaitable[Any]:
         def last_card() -> Any:
@@ -85,7 +75,8 @@ def _newest(driver: Any, person: Any, title: str) -> Any:
     return _any(driver, person, title) and live and live[-1]
 
 
-async def walk_web(http: Any, url: str, case: Case) -> dict[str, float]:
+async def walk_web(chat: WebChat, case: Case) -> dict[str, float]:
+    http, url = chat.http, chat.url
     watch, thread = Stopwatch(), WebThread(http, url)
 
     async def fetch(method: str, address: str, **given: Any) -> str:
@@ -119,29 +110,20 @@ async def walk_web(http: Any, url: str, case: Case) -> dict[str, float]:
     return watch.times
 
 
-async def walk_commands(settings: Mapping[str, str], folder: Path, case: Case) -> dict[str, float]:
+async def walk_commands(commands: Commands, case: Case) -> dict[str, float]:
     """Each figure includes starting Python."""
     for name, text in (("notes", case.notes), ("gap", case.with_gap), ("prose", case.prose)):
-        (folder / name).write_text(text, encoding="utf-8")
-    commands = {
+        commands.put(name, text.encode())
+    runs = {
         "question": ("draft", "gap"),
         "draft": ("draft", "notes"),
         "revise": ("draft", "notes", "--answer", case.revision),
         "check": ("check", "notes", "prose"),
     }
-    return {name: await run_command(settings, folder, *words) for name, words in commands.items()}
+    return {name: await timed(commands.run(*words)) for name, words in runs.items()}
 
 
-async def run_command(settings: Mapping[str, str], folder: Path, *words: str) -> float:
+async def timed(action: Awaitable[object]) -> float:
     began = perf_counter()
-    process = await asyncio.create_subprocess_exec(
-        Path(sys.executable).with_name("draftgate"),
-        *words,
-        env={**environ, **settings},
-        cwd=folder,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.PIPE,
-    )
-    output, errors = await process.communicate()
-    assert output, errors.decode()
+    await action
     return (perf_counter() - began) * 1000

@@ -1,9 +1,13 @@
 """Fills a store with copies of the conversations in it, under other ids."""
 
+from collections.abc import Sequence
+from contextlib import closing
+from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
+from bot.store.database import Database
 from bot.store.opening import open_database
 from bot.store.tables import conversations, inbox, jobs, posts, turns
 
@@ -21,6 +25,20 @@ def fill(url: str, threads: int) -> int:
             return int(connection.scalar(sa.text("SELECT pg_database_size(current_database())")))
         pages = connection.exec_driver_sql("PRAGMA page_count").scalar_one()
         return int(pages * connection.exec_driver_sql("PRAGMA page_size").scalar_one())
+
+
+def add_earlier_mail(url: str, subjects: Sequence[str]) -> None:
+    """Copies of the latest conversation, each to another reader, in a store that is in use."""
+    latest = sa.select(conversations).order_by(conversations.c.updated_at.desc()).limit(1)
+    with closing(Database(url)) as database, database.engine.begin() as connection:
+        row = dict(connection.execute(latest).mappings().one())
+        copies = [
+            _copied(row, copy)
+            | {"owner": row["owner"], "title": subject, "to_line": f"buyer{copy}@example.org"}
+            | {"updated_at": row["updated_at"] - timedelta(hours=copy)}
+            for copy, subject in enumerate(subjects, 1)
+        ]
+        connection.execute(conversations.insert(), copies)
 
 
 def _copied(row: dict[str, Any], copy: int) -> dict[str, Any]:

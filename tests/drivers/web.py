@@ -29,13 +29,16 @@ class WebThread:
 
     async def wait_for(self, markup, seconds=30):
         """Follows the thread until its HTML holds this, and returns the HTML."""
+        return await self.wait_until(lambda: markup in self.page, seconds)
+
+    async def wait_until(self, is_there, seconds):
         seen = ""
         async with asyncio.timeout(seconds):
             while True:
                 async with self.http.get(f"{self.url}/live", params={"seen": seen}) as response:
                     response.raise_for_status()
                     self.page = await response.text() or self.page
-                if markup in self.page:
+                if is_there():
                     return self.page
                 seen = re.search(r'data-stamp="(\w+)"', self.page)[1]
 

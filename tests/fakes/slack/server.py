@@ -142,7 +142,7 @@ class Server(Workspace):
         return web.Response(text="OK")
 
     async def _start(self):
-        app = web.Application()
+        app = web.Application(client_max_size=20_000_000)
         app.router.add_route("*", "/api/{method}", self._api)
         app.router.add_get("/files/{id}", self._file)
         app.router.add_post("/upload/{id}", self._take_upload)

@@ -34,7 +34,7 @@ class FakeTeams(Connector):
         self.bot_url = ""
 
     async def __aenter__(self):
-        app = web.Application()
+        app = web.Application(client_max_size=20_000_000)
         app.add_subapp("/amer/v3", self.connector_app())
         app.router.add_get("/files/{id}", self._file)
         app.router.add_put("/drive/{name}", self._put_file)
@@ -60,7 +60,7 @@ class FakeTeams(Connector):
         await self._server.close()
         if self.entra:
             await self.entra.close()
-        assert not self.violations
+        assert not self.violations, self.violations
 
     async def send(self, activity, *, headers=None, **token):
         """Signs the request, unless `headers` are given. `token` changes its key or claims."""

@@ -1,0 +1,1 @@
+"""Time and memory of each feature through each interface, at its usual size and ten times that."""
