@@ -12,7 +12,7 @@ from pipeline.request import Question, Request
 from pipeline.text.wordlists import has, pattern, without_code
 
 _ONE = (
-    r"[$€£]?(?<![\w./-]){blank}(?![\w/]|\.\w)%?|(?<![\w?])[$€£]?\?{2,}+|[$€£](?:\?|_++|x\b)"
+    r"[$€£]?(?<![\w./-]){blank}(?![\w/]|\.\w|-\d\d\d)%?|(?<![\w?])[$€£]?\?{2,}+|[$€£](?:\?|_++|x\b)"
     r"|(?<![\w_])_{3,}+(?!\w)"
     r"|(?<![\w\]])\[(?P<square>[a-z][a-z _'’-]{1,40})\](?![(\[:])|<(?P<angle>[a-z][a-z _-]{1,40})>"
     r"|\{\{ ?\w[\w .]{0,40}\}\}|\((?:insert|paste|fill in) [a-z ]{1,30}\)"

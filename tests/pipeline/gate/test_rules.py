@@ -54,6 +54,7 @@ def test_a_rule_proposes_one_question(notes, kind, words):
         "- hall $200\n- band $100\n- total $330 with tax",
         "- run `export KEY=TBD` and see [the docs](https://example.com/xx)",
         "- [x] order size XXL, really??",
+        "- our reference is TBD-0327",
         "- it is due 29 February 2028",
         "> the fee is TBD\n\n- what is the fee?",
     ],
