@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.flow.drafting import asking
 from pipeline.flow.revising import follow, unchanged
@@ -13,10 +14,11 @@ from pipeline.gate.choices import recorded
 from pipeline.gate.plain.rows import only_asks_for_each
 from pipeline.gate.reading import Reading
 from pipeline.job import Job
-from pipeline.limits import MAX_MERGE_CHARACTERS, MAX_MERGE_COLUMNS, MAX_MERGE_ROWS
+from pipeline.limits import MAX_CHARACTERS, MAX_MERGE_CHARACTERS, MAX_MERGE_COLUMNS, MAX_MERGE_ROWS
 from pipeline.notes.columns import with_merge, with_rows_skipped
 from pipeline.notes.documents import read_table
 from pipeline.notes.files import NOTES_SUFFIXES, suffix_of, with_new_files
+from pipeline.notes.pasted import find_pasted
 from pipeline.notes.read import checked_text, own_lines
 from pipeline.notes.table import Found, address_columns, find_table, table_of
 from pipeline.request import Attachment, Question, Request
@@ -93,7 +95,7 @@ async def _resumed(
 
 async def _given(job: Job, step: SetNotes | Reply) -> _Given | None:
     if len(step.text) <= 2 * MAX_MERGE_CHARACTERS and "\0" not in step.text:
-        found = await asyncio.to_thread(find_table, step.text)
+        found = await asyncio.to_thread(_table_in, step.text, job.author)
         if found and gate.may_be_readers(found.table, found.rest):
             return _Given(found.table, step.but(text=found.rest))
     request = with_new_files(Request(written_at=job.author.now), step.files)
@@ -106,6 +108,15 @@ async def _given(job: Job, step: SetNotes | Reply) -> _Given | None:
     return None
 
 
+def _table_in(text: str, author: Author) -> Found | None:
+    """A pasted mail's header can have tabs, commas and addresses too, but names no readers."""
+    found = find_table(text)
+    if found is None or len(text) > MAX_CHARACTERS:
+        return found
+    header = find_pasted(text.replace("\r\n", "\n").split("\n"), author).header
+    return find_table(text, header) if header else found
+
+
 async def _in_file(job: Job, file: Attachment) -> Found | None:
     """A file with no table is left to be read or sent like any other, which names its faults."""
     if (suffix := suffix_of(file)) not in (*NOTES_SUFFIXES, *_SHEETS):
@@ -113,7 +124,8 @@ async def _in_file(job: Job, file: Attachment) -> Found | None:
     content = await job.load_file(file)
     try:
         if not suffix.startswith(".xl"):
-            found = await asyncio.to_thread(find_table, decode_text(file.name, content))
+            text = decode_text(file.name, content)
+            found = await asyncio.to_thread(_table_in, text, job.author)
             if suffix in NOTES_SUFFIXES or (found and not found.rest.strip()):
                 return found
         return Found(table_of(*await asyncio.to_thread(read_table, file.name, content)), "")
@@ -142,7 +154,7 @@ async def _settled(
     if use != "each" and gate.EACH not in chosen and not is_update:
         return None if use == "one" else gate.ask_use(table)
     _check_limits(table)
-    if (other := find_table(given.rest.text)) and address_columns(other.table):
+    if (other := _table_in(given.rest.text, job.author)) and address_columns(other.table):
         raise UserError("There are two tables of addresses here. Send them as one, or one by one.")
     columns = address_columns(table)
     picked = [at for at in columns if table.headers[at] in chosen] or columns

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from pipeline.author import Author
 from pipeline.notes.addresses import ADDRESS, given_name_first, people_in
 from pipeline.notes.headers import Head, is_author, sender_in
+from pipeline.notes.request_line import is_request
 from pipeline.request import Contact
 from pipeline.text.quotes import contains
 
 BULLET = re.compile(r"\s*(?:[-*+–•◦▪·●]|\d{1,2}[.)])\s")
-RULE = re.compile(r"[-_=—–─*]{3,}(?:[^-_=—–─*@]{1,60}[-_=—–─*]{3,})?")
+RULE = re.compile(r"[-_=—–─*]{3,}(?:[^-_=—–─*@]{1,60}[-_=—–─*]{3,}){0,2}")
 _LABEL = r"[^\W\d_][^\s\d:：@<>*,]{0,19}(?: [^\s\d:：@<>*,]{1,14}){0,2}"
 _FIELD = re.compile(rf"\*{{0,2}}({_LABEL})\*{{0,2}} ?[:：](?!//)\*{{0,2}}\s*(.*)")
 # Some programs put the whole block on the line of the rule.
@@ -251,7 +252,9 @@ def _attribution(
     digit = re.search(r"\d", text)
     date_first = bool(when and digit and len(text[: digit.start()].split()) <= 4)
     date_first &= not address or (digit is not None and digit.start() < address.start())
-    if first and not (date_first and day):
+    # Some programs put the name first, and then they indent the mail.
+    indents = lines[below].startswith("    ") and not lines[end].strip() and _is_stamp(text)
+    if first and not ((date_first and day) or (indents and not is_request(text))):
         return None
     if marked[below] and not marked[at]:
         fits = bool(day or (address and (when or _BRACKETED.search(text))) or date_first)
@@ -270,7 +273,7 @@ def _attribution(
 def _writer(text: str) -> Contact:
     """The name is the run of capitalised words before the address, or else after the time."""
     address = _BRACKETED.search(text) or ADDRESS.search(text)
-    words = _CLOCK.sub("0", text[: address.start()] if address else text).rstrip(" :：")
+    words = _CLOCK.sub("0", text[: address.start()] if address else text).rstrip(" :：(")
     if quoted := re.search(r"[\"“„«]([^\"“”„«»]+)[\"”“»]$", words):
         name = quoted[1]
     else:

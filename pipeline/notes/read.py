@@ -11,7 +11,7 @@ from pipeline.notes.files import with_new_files
 from pipeline.notes.forms import command_in, private_lines
 from pipeline.notes.mail_files import read_mail
 from pipeline.notes.pasted import Pasted, find_pasted
-from pipeline.notes.request_line import has_request_line
+from pipeline.notes.request_line import has_request_line, is_request, read_request_line
 from pipeline.notes.split import (
     PRIVATE_LABEL,
     Line,
@@ -90,11 +90,27 @@ def _with_labels(rows: Sequence[str], pasted: Pasted) -> Pasted:
         label = next((at for at in filled[1:-1] if pattern("{quoting}:").fullmatch(rows[at])), None)
         below = frozenset(at for at in filled if label and at > label)
         return Pasted(frozenset({label}), below, below, QuotedMail()) if label else pasted
-    if pasted.header and (pasted.header | pasted.body).issuperset(filled):
-        start = min(pasted.unsure, default=None)
-        if start and has_request_line("\n".join(rows[start:])):
-            return pasted._replace(body=pasted.body - pasted.unsure, unsure=frozenset())
+    own = [at for at in filled if at not in pasted.header | pasted.body]
+    if pasted.header and not own:
+        # A footer may stand between them: "This email is confidential".
+        starts = (at for at in sorted(pasted.unsure) if at - 1 not in pasted.unsure)
+        for start in starts:
+            if _names_task_or_reader(rows[start]) and has_request_line("\n".join(rows[start:])):
+                theirs = frozenset(
+                    at for at in pasted.body if at < start or at not in pasted.unsure
+                )
+                return pasted._replace(body=theirs, unsure=pasted.unsure & theirs)
+    # "Begin forwarded message:" is no request line, if one follows the mail.
+    leads_in = len(own) > 1 and own[0] == filled[0] and filled[1] in pasted.header
+    if leads_in and rows[own[0]].endswith(":") and is_request(rows[own[1]]):
+        header = pasted.header if is_request(rows[own[0]]) else pasted.header | {own[0]}
+        return pasted._replace(header=header)
     return pasted
+
+
+def _names_task_or_reader(row: str) -> bool:
+    line = read_request_line(row)
+    return bool(line and (line.verb or line.people))
 
 
 def own_lines(text: str, author: Author) -> str:

@@ -63,6 +63,12 @@ def _writes_to_a_table(text: str) -> bool:
     return bool(opening and found and len(found.rest[opening.end() :].split()) > 2)
 
 
+def is_request(text: str) -> bool:
+    """Whether it opens with what to do, such as "Reply" or "Email Ana"."""
+    line = read_request_line(text[:_HEAD])
+    return bool(line and line.verb)
+
+
 def has_request_line(text: str) -> bool:
     """Whether a chat message starts a request of its own, rather than replying to one."""
     lines = split_lines(normalise(text[:_HEAD]).split("\n"))

@@ -66,7 +66,7 @@ def table_of(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     return Table.of(tuple(names.values()), tuple(tuple(map(_tidy, row)) for row in rows))
 
 
-def find_table(text: str) -> Found | None:
+def find_table(text: str, apart: frozenset[int] = frozenset()) -> Found | None:
     """The table with the most addresses. One under a mark of privacy stays a private note."""
     lines = text.replace("\r\n", "\n").split("\n")
     if len(lines) > _MOST_LINES:
@@ -74,7 +74,7 @@ def find_table(text: str) -> Found | None:
     blocks = (
         (block, separator)
         for separator in _SEPARATORS
-        if separator in text and (block := _block(list(_rows(lines, separator)), separator))
+        if separator in text and (block := _block(list(_rows(lines, separator, apart)), separator))
     )
     block, separator = max(blocks, key=lambda each: _worth(each[0]), default=([], ""))
     if not block:
@@ -104,7 +104,7 @@ def _is_private(above: list[str]) -> bool:
     return len(lines) - 1 in private_lines(lines)
 
 
-def _rows(lines: Sequence[str], separator: str) -> Iterator[_Row]:
+def _rows(lines: Sequence[str], separator: str, apart: frozenset[int]) -> Iterator[_Row]:
     at = 0
     while at < len(lines):
         end = _end_of_row(lines, at, separator)
@@ -114,7 +114,7 @@ def _rows(lines: Sequence[str], separator: str) -> Iterator[_Row]:
             is_wordy = len(line.split()) >= _WORDS_OF_PROSE * len(cells) and '"' not in line
             is_spaced = all(cells) and (separator not in ";," or not re.search(r"\D[;,]\S", line))
             is_prose = (is_wordy and is_spaced and separator not in "\t|") or "{{" in line
-            if _NOT_A_ROW.match(line):
+            if at in apart or _NOT_A_ROW.match(line):
                 cells, is_prose = (line,), True
             yield _Row(at, end, cells, is_prose)
         at = end

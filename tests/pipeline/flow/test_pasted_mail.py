@@ -66,3 +66,39 @@ async def test_a_lone_from_line_with_the_readers_address_is_their_mail(plain):
 async def test_a_from_line_under_the_request_line_is_the_sender(plain):
     await plain.notes("Email ana@example.com\nFrom: help@example.com\nThey ship on 12 March.")
     assert "12 March" in plain.body and plain.work.request.sender == "help@example.com"
+
+
+REPLY = "Reply to this\n- they ship on 12 March"
+TABBED = (
+    "-------- Nachricht --- Message --------\nBetreff: \tMuster\n"
+    "Datum: \tMon, 1 Mar 2027 09:00:00 +0100\n"
+    "Von: \tTom Berg <tom@client.example>\nAn: \tteam@example.com\n\nWhen do they ship?"
+)
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        f"{REPLY}\n\n{TABBED}",
+        f"{REPLY}\n\n1/3/2027 09:00 Tom Berg (<tom@client.example>) píše:\n\n    When?",
+        f"Tom Berg <tom@client.example> skrev 1/3/2027, 09:00:\n\n    When?\n\n{REPLY}",
+        f"Forwarded mail:\n\n> From: Tom Berg <tom@client.example>\n>\n> When?\n\n{REPLY}",
+    ],
+)
+async def test_a_mail_in_any_layout_stays_out_and_its_sender_is_offered(plain, notes):
+    assert (await plain.notes(notes)).status == "draft"
+    assert plain.body.split("\n\n")[1:-1] == ["They ship on 12 March."]
+    assert plain.work.request.offered[0].label == "Tom Berg <tom@client.example>"
+    assert not addresses(plain) and not plain.work.request.merge
+
+
+async def test_a_footer_is_not_the_request_line_below_a_mail(plain):
+    await plain.notes(f"{MAIL}This email (and its files) is confidential.\n\n{REPLY}")
+    await plain.reply("Part of the mail")
+    assert plain.body.split("\n\n")[1:-1] == ["They ship on 12 March."]
+
+
+async def test_a_table_of_readers_is_found_beside_such_a_mail(plain):
+    table = "Name\tEmail\nAna\tana@example.com"
+    await plain.notes(f"Tell each of them\n- {{{{Name}}}}, they ship today\n\n{table}\n\n{TABBED}")
+    assert plain.work.request.merge.table.rows == (("Ana", "ana@example.com"),)
