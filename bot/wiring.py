@@ -26,6 +26,7 @@ from bot.runtime.uptime import Uptime
 from bot.runtime.view import StoreView
 from bot.runtime.witness import Witness
 from bot.settings import Settings
+from bot.store import allowances
 from bot.store.database import Database
 from bot.store.inbox import digest
 from bot.store.memory import ChannelMemory
@@ -92,7 +93,8 @@ def slack_channel(services: Services) -> Channel | None:
         return None
     from adapters.slack.channel import SlackChannel
 
-    return SlackChannel(slack, Intake(services), StoreView(services))
+    take = partial(services.database.run, allowances.take)
+    return SlackChannel(slack, Intake(services), StoreView(services), take)
 
 
 def teams_channel(services: Services, host: str) -> Channel | None:

@@ -19,7 +19,7 @@ from adapters.slack.poster import Poster
 from adapters.slack.probe import probe
 from adapters.slack.receiver import Receiver
 from adapters.slack.settings import SlackSettings
-from adapters.slack.streaming import Streams
+from adapters.slack.streaming import Allowance, Streams
 from adapters.slack.windows import Windows
 from pipeline.request import Contact
 
@@ -27,13 +27,13 @@ from pipeline.request import Contact
 class SlackChannel(Channel):
     name = NAME
 
-    def __init__(self, settings: SlackSettings, inbox: Inbox, view: View) -> None:
+    def __init__(self, settings: SlackSettings, inbox: Inbox, view: View, take: Allowance) -> None:
         self._settings = settings
         self._api = api = Api(settings)
         self._directory = directory = Directory(api)
         self._poster = poster = Poster(api, directory, view)
         self._completer = Completer(api, directory, poster)
-        self._streams = Streams(api)
+        self._streams = Streams(api, take)
         self._windows = Windows(api, view, poster)
         self._receiver = Receiver(settings, api, directory, self._windows, inbox, view)
 

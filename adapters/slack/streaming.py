@@ -1,10 +1,8 @@
 """The draft as it is written, in a streamed message of its own."""
 
-import time
 import warnings
-from collections import deque
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from adapters.events import Place
 from adapters.ports import Preview
@@ -17,38 +15,26 @@ STARTS_A_MINUTE, APPENDS_A_MINUTE = 15, 90
 LONGEST_APPEND = 12_000
 CHECKING = ("review", "revise")
 
-
-@dataclass
-class Allowance:
-    a_minute: int
-    _taken: deque[float] = field(default_factory=deque)
-
-    def take(self) -> bool:
-        now = time.monotonic()
-        while self._taken and self._taken[0] < now - 60:
-            self._taken.popleft()
-        if is_free := len(self._taken) < self.a_minute:
-            self._taken.append(now)
-        return is_free
+# Counts one of so many calls a minute, over all replicas. False where none is left.
+Allowance = Callable[[str, int], Awaitable[bool]]
 
 
 class Streams:
-    def __init__(self, api: Api) -> None:
+    def __init__(self, api: Api, take: Allowance) -> None:
         # Its successor is only for apps that are declared as agents.
         warnings.filterwarnings("ignore", "assistant.threads.setStatus is deprecated")
-        self._api = api
-        self._starts, self._appends = Allowance(STARTS_A_MINUTE), Allowance(APPENDS_A_MINUTE)
+        self._api, self._take = api, take
 
     async def open(self, place: Place) -> Preview | None:
         channel, root = locate(place.thread)
-        if root is None or not self._starts.take():
+        if root is None or not await self._take("slack starts", STARTS_A_MINUTE):
             return None
         started = self._api.client.chat_startStream(
             channel=channel, thread_ts=root, markdown_text=f"_{UNCHECKED}_\n\n"
         )
         if not (ts := (await answer(started)).get("ts")):
             raise SlackError("no_answer")
-        return _Stream(self._api, self._appends, channel, root, str(ts))
+        return _Stream(self._api, self._take, channel, root, str(ts))
 
     async def remove(self, place: Place, ts: str) -> None:
         (channel, root), client = locate(place.thread), self._api.client
@@ -66,14 +52,14 @@ class Streams:
 class _Stream(Preview):
     pause = 0.5
 
-    def __init__(self, api: Api, appends: Allowance, channel: str, root: str, ts: str) -> None:
+    def __init__(self, api: Api, take: Allowance, channel: str, root: str, ts: str) -> None:
         self.reference = ts
-        self._api, self._appends, self._channel, self._root = api, appends, channel, root
+        self._api, self._take, self._channel, self._root = api, take, channel, root
         self._shown, self._has_status = "", False
 
     async def write(self, text: str, stage: str) -> None:
         more = added_to(self._shown, inert(text))[:LONGEST_APPEND]
-        if more.strip() and self._appends.take():
+        if more.strip() and await self._take("slack appends", APPENDS_A_MINUTE):
             await answer(
                 self._api.client.chat_appendStream(
                     channel=self._channel, ts=self.reference, markdown_text=more

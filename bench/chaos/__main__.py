@@ -48,9 +48,7 @@ async def run(office: Office, model: FakeModel, options: argparse.Namespace) -> 
         await asyncio.gather(*map(play, stories))
     problems = await unfinished_in_store(office)
     problems += broken_promises(stories, office.smtp.mails)
-    # Each replica counts only its own previews, and one that is over Slack's limit is just skipped.
-    refused = (call for call in office.slack.malformed if call[1:] != ("ratelimited", "start"))
-    problems += [f"Slack refused a call: {call}" for call in refused]
+    problems += [f"Slack refused a call: {call}" for call in office.slack.malformed]
     print(f"{len(stories)} conversations, seed {options.seed}, {time.monotonic() - began:.0f} s")
     duplicates = Counter({"duplicated event": sum(story.duplicates for story in stories)})
     _table("Faults", faults.counts + duplicates)

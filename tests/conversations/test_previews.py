@@ -136,13 +136,14 @@ async def test_the_terminal_shows_it_under_the_prompt_only(terminal_chat):
     assert UNCHECKED not in keyboard._toolbar() + chat.thread_text(said)
 
 
-def test_slack_is_not_asked_for_more_than_it_allows(monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr(streaming.time, "monotonic", lambda: now[0])
-    allowance = streaming.Allowance(2)
-    assert [allowance.take() for _ in range(3)] == [True, True, False]
-    now[0] = 61
-    assert allowance.take()
+async def test_slacks_limit_is_counted_across_processes(slack_chat, monkeypatch):
+    monkeypatch.setattr(streaming, "STARTS_A_MINUTE", 1)
+    await slack_chat.start(model=True)
+    paced(slack_chat.model, 0.3)
+    await slack_chat.say(NOTES)
+    await slack_chat.restart()
+    assert offers(slack_chat.last(await slack_chat.say(NOTES)), "Approve")
+    assert slack_chat.driver.slack.calls["chat.startStream"] == 1
 
 
 def test_streamed_text_stays_text_and_only_grows():

@@ -25,7 +25,7 @@ async def channel(use):
     if not (settings := SlackSettings.load()).configured:
         pytest.skip("SLACK_BOT_TOKEN is not set: see docs/slack.md.")
     # It is never started, so it takes no events away from a running bot.
-    slack = SlackChannel(settings, AsyncMock(), AsyncMock())
+    slack = SlackChannel(settings, AsyncMock(), AsyncMock(), AsyncMock())
     yield slack
     await slack.stop()
 

@@ -1,6 +1,7 @@
 """The adapter alone, between the fake Slack and a bot that only records."""
 
 from contextlib import AsyncExitStack
+from unittest.mock import AsyncMock
 
 import pytest
 from aiohttp import web
@@ -56,7 +57,7 @@ async def connect(slack):
         async def start(**environment):
             named = {name.lower(): value for name, value in (slack.env | environment).items()}
             bot = Recorder()
-            bot.channel = SlackChannel(SlackSettings(**named), bot, bot)
+            bot.channel = SlackChannel(SlackSettings(**named), bot, bot, AsyncMock())
             bot.channel.mount(app := web.Application())
             running.push_async_callback(bot.channel.stop)
             await bot.channel.start()
