@@ -20,11 +20,16 @@ def open_session(**options: Any) -> aiohttp.ClientSession:
     return aiohttp.ClientSession(middlewares=(_through_proxy,), **options)
 
 
+def goes_direct(url: URL) -> bool:
+    """Whether NO_PROXY names its host."""
+    return bool(proxy_bypass(url.host_port_subcomponent or ""))
+
+
 async def _through_proxy(
     request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
     proxy = getproxies().get(request.url.scheme)
-    if proxy and not proxy_bypass(request.url.host_port_subcomponent or ""):
+    if proxy and not goes_direct(request.url):
         try:
             address = URL(proxy if "://" in proxy else f"http://{proxy}")
         except ValueError:

@@ -12,6 +12,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from yarl import URL
 
+from adapters.http import goes_direct
 from adapters.loopback import is_loopback
 from adapters.ports import ChannelError
 from adapters.slack.settings import SlackSettings
@@ -74,7 +75,7 @@ class Api:
             # The default handler repeats a call after a dropped connection, and so posts twice.
             retry_handlers=[AsyncRateLimitErrorRetryHandler(RATE_LIMIT_RETRIES)],
         )
-        if is_loopback(self.url.host or ""):
+        if is_loopback(self.url.host or "") or goes_direct(self.url):
             client.proxy = None  # the SDK reads HTTPS_PROXY but not NO_PROXY
         return client
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from adapters.slack.api import Api
 from adapters.slack.probe import OPTIONAL, SCOPES
 from adapters.slack.settings import SlackSettings
 from pipeline.errors import UserError
@@ -68,3 +69,11 @@ async def test_the_probe_names_the_setting_to_fix(slack, connect):
     slack.scopes.remove("files:read")
     with pytest.raises(UserError, match="lacks files:read"):
         await (await connect()).channel.probe()
+
+
+@pytest.mark.parametrize(("listed", "direct"), [("slack.com", True), ("*", True), ("a.b", False)])
+def test_no_proxy_is_followed(monkeypatch, listed, direct):
+    for spell in (str.upper, str.lower):
+        monkeypatch.setenv(spell("HTTPS_PROXY"), "http://127.0.0.1:3128")
+        monkeypatch.setenv(spell("NO_PROXY"), listed)
+    assert (Api(SlackSettings()).new_client().proxy is None) == direct
