@@ -111,7 +111,7 @@ def undo_change(context: Context, intent: Intent) -> None:
 def discard(context: Context, intent: Intent) -> None:
     context.stop_reading()
     void_approvals(context)
-    context.change(phase="discarded", pending=(), remarks=(), offer=None)
+    context.change(phase="discarded", pending=(), remarks=(), offer=None, remind_at=None)
     context.refresh()
 
 
@@ -121,13 +121,13 @@ def present(context: Context, *, repost: bool = False) -> None:
     if work is None:
         context.change(phase="refused")
     elif work.questions:
-        context.change(phase="asking", title=_title(work) or conversation.title)
+        context.change(phase="asking", title=_title(work, conversation.title))
     elif work.checked is None:
         context.change(phase="stalled")
     else:
         if is_new := not is_same_version(work, conversation):
             _add_version(context, work.but(previous=conversation.version), conversation.version)
-        context.change(phase="review", title=_title(work) or conversation.title)
+        context.change(phase="review", title=_title(work, conversation.title))
     if repost:
         context.repost()
     else:
@@ -179,7 +179,8 @@ def _add_version(context: Context, work: Work, source: int) -> None:
     context.change(work=work, versions=(*conversation.versions, work), setups=inherited | setups)
 
 
-def _title(work: Work) -> str:
+def _title(work: Work, earlier: str) -> str:
     """Never words that are left out, as others may see it."""
     subject = work.checked.draft.subject if work.checked else ""
-    return subject or next((note.text for note in work.request.notes if not note.is_recalled), "")
+    kept = (note.text for note in work.request.notes if not note.is_recalled)
+    return subject or next(kept, "" if work.request.left_out else earlier)

@@ -4,7 +4,7 @@ A change is made in the phase `working`. A reply or a check leaves the phase and
 they are until its result is in, and the conversation is `reading` meanwhile.
 """
 
-from bot.cards.notices import status
+from bot.cards.notices import status, with_text
 from bot.cards.standing import full_status
 from bot.conversation.context import Context
 from bot.conversation.second_approval import void_approvals
@@ -15,7 +15,7 @@ from bot.domain.setup import setup_of
 from bot.domain.siblings import format_of
 from bot.domain.state import GONE_OUT
 from pipeline.request import Contact
-from pipeline.steps import Recheck, Reply, SetNotes, Step
+from pipeline.steps import Answer, Edit, Recheck, Reply, SetNotes, Step
 from pipeline.work import History
 
 STOPPED_BY_A_FAULT = "The send is stopped, and needs a fresh approval."
@@ -53,7 +53,9 @@ def give_up(context: Context, why: str) -> None:
         context.refresh()
     elif conversation.phase in GONE_OUT:
         context.change(pending=conversation.pending[1:])
-        context.say(f"{why} {full_status(conversation, context.profile)}", private=True)
+        unread, standing = conversation.pending[0], full_status(conversation, context.profile)
+        in_dialog = isinstance(unread, PendingReply) and unread.message is None
+        context.tell(with_text(f"{why} {standing}", words_of(unread) if in_dialog else ()))
         read_next(context)
     else:
         void_approvals(context)
@@ -66,6 +68,17 @@ def step_of(pending: Pending) -> Step:
     if isinstance(pending, PendingCheck):
         return Recheck()
     return pending.steps[0] if isinstance(pending, PendingReply) else pending
+
+
+def words_of(pending: Pending) -> tuple[str, ...]:
+    match step := step_of(pending):
+        case Reply() | SetNotes():
+            return (step.text,)
+        case Edit():
+            return step.subject, step.body
+        case Answer():
+            return tuple(step.answers.values())
+    return ()
 
 
 def _affordable(context: Context) -> bool:

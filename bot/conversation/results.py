@@ -6,12 +6,12 @@ from bot.conversation import holding
 from bot.conversation.context import Context
 from bot.conversation.drafting import is_same_version, present, start_changing
 from bot.conversation.intents import Intent, commanded
-from bot.conversation.queue import give_up, step_of, work_on
+from bot.conversation.queue import give_up, step_of, words_of, work_on
 from bot.conversation.starting import hand_over, offer_follow_up
 from bot.domain.events import Drafted
 from bot.domain.pending import Pending, PendingCheck, PendingReply
 from bot.domain.state import GONE_OUT
-from pipeline.steps import Answer, Edit, Reply, SetNotes, Step
+from pipeline.steps import Reply, SetNotes
 from pipeline.work import Turn, Work
 
 CHANGES = ("question", "draft", "blocked")
@@ -40,7 +40,8 @@ def receive(context: Context, intent: Intent) -> None:
         return _go_on(context, at_once=True)
     _keep_talk(context, turn, reply.message if reply else None)
     if context.conversation.phase in GONE_OUT and turn.status not in ("answered", "command"):
-        return offer_follow_up(context, reply.message if reply else None, _typed(context, done))
+        typed = "\n".join(words_of(done))
+        return offer_follow_up(context, reply.message if reply else None, typed)
     _pass_on_message(context, turn, done)
     changed = made is not None and _take(context, made)
     if isinstance(done, PendingCheck):
@@ -103,24 +104,9 @@ def _pass_on_message(context: Context, turn: Turn, done: Pending) -> None:
     )
     private = turn.private or not in_thread
     if turn.status == "refused" and not in_thread:
-        context.tell(with_text(turn.message, _words_of(step)))
+        context.tell(with_text(turn.message, words_of(done)))
     elif turn.status == "refused" and isinstance(step, SetNotes) and not private:
         context.change(remarks=(*conversation.remarks, turn.message))
     else:
         stands = turn.status not in CHANGES and not turn.command
         context.say(turn.message, private=private, still_going=stands)
-
-
-def _typed(context: Context, done: Pending) -> str:
-    return "\n".join(_words_of(step_of(done)))
-
-
-def _words_of(step: Step) -> tuple[str, ...]:
-    match step:
-        case Reply() | SetNotes():
-            return (step.text,)
-        case Edit():
-            return step.subject, step.body
-        case Answer():
-            return tuple(step.answers.values())
-    return ()

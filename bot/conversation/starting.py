@@ -16,16 +16,21 @@ from bot.domain.people import author_of
 from bot.domain.rows import good_rows
 from bot.domain.state import Conversation, Said, Summary
 from pipeline.errors import UserError
+from pipeline.limits import MAX_CHARACTERS
 from pipeline.notes.amend import amend
 from pipeline.notes.columns import usable_columns
 from pipeline.notes.files import is_mail, is_text
+from pipeline.notes.forms import without_private
 from pipeline.notes.read import latest_in
 from pipeline.notes.request_line import asks_about_thread
+from pipeline.notes.split import normalise
 from pipeline.request import Configure, Readdress, Request
 from pipeline.steps import Reply, SetNotes, Step
 from pipeline.table import Merge, Table
 from pipeline.text.plural import count
 from pipeline.work import Work
+
+TITLE_LINES = 20
 
 
 def open_conversation(context: Context, place: Place) -> None:
@@ -48,7 +53,7 @@ def begin(context: Context, message: Message, text: str, then: tuple[Step, ...] 
     """`text` is the message without a leading "new"."""
     said = Said(text=message.text, at=message.at, is_notes=True, unread=unread_in(message))
     context.change(said={**context.conversation.said, message.message_id: said}, offer=None)
-    context.change(mentions=message.mentions, title=text.strip().partition("\n")[0])
+    context.change(mentions=message.mentions, title=_first_title(text))
     if message.text.strip() and not (text.strip() or message.files):  # just "new"
         context.change(phase="refused")
         return context.refresh()
@@ -68,6 +73,12 @@ def begin(context: Context, message: Message, text: str, then: tuple[Step, ...] 
     context.change(notes_from_files="")
     context.do(*intake.to_keep)
     return _draft(context, notes, then)
+
+
+def _first_title(text: str) -> str:
+    """Until the notes have been read. A table's rows are too many to look through here."""
+    opening = "\n".join(normalise(text).split("\n")[:TITLE_LINES])
+    return without_private(opening).partition("\n")[0] if len(opening) <= MAX_CHARACTERS else ""
 
 
 def _require_a_source(message: Message, text: str, intake: Intake) -> None:

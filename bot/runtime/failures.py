@@ -5,9 +5,10 @@ from contextlib import suppress
 import sqlalchemy as sa
 
 from adapters.cards import Card, Text
-from adapters.events import ChatEvent, Incoming, Message
+from adapters.events import ChatEvent, Click, Incoming, Message
 from adapters.ports import ChannelError
 from bot.cards.live import live_card
+from bot.cards.notices import with_text
 from bot.cards.wording import nothing_sent
 from bot.domain.effects import Effect, Ephemeral, Show
 from bot.domain.events import Delivered, Event, Report
@@ -53,7 +54,8 @@ def halt(
         halted = _halted(conversation, event, cause)
     effects: list[Effect] = [_show(halted, situation)] if halted else []
     if isinstance(event, Incoming) and (not isinstance(event, Message) or event.addressed):
-        card = _notice(f"{cause} I did not act on that. Please try it again.")
+        typed = event.values.values() if isinstance(event, Click) else ()
+        card = with_text(f"{cause} I did not act on that. Please try it again.", typed)
         effects.append(Ephemeral(person=event.actor, place=event.place, card=card))
     decision = Decision(profile=situation.profile, conversation=halted, effects=tuple(effects))
     return situations.store(connection, entry, None, situation, decision)

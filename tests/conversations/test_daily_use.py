@@ -1,5 +1,8 @@
+import pytest
+
 from tests.conversations.chat import NOTES, offers, words
 from tests.drivers.base import MIRA, OSKAR
+from tests.fakes.model import Fault
 
 THEIR_MAIL = b"""\
 From: Tomas Ruiz <tomas@example.com>
@@ -161,3 +164,15 @@ async def test_forget_me_needs_confirming_and_cancels_a_pending_send(workspace):
     assert "No drafts" in words(workspace.last(await workspace.say("drafts")))
     await workspace.click(scheduled, "Undo")
     assert "no longer have" in workspace.private_text(MIRA) and not workspace.mails
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["private: our floor is 3800", "Our floor is 3800 (private)", "Private:\n- floor 3800\n"],
+)
+async def test_a_private_first_line_is_never_the_title(teams_chat, opening):
+    await teams_chat.start(model=True)
+    teams_chat.model.script("gate", Fault(400))
+    said = await teams_chat.say(f"{opening}\n{NOTES}")
+    listed = words(await teams_chat.reply(said, "drafts"))
+    assert "about the order" in listed and "3800" not in teams_chat.thread_text(said)

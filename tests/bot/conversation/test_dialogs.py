@@ -78,3 +78,16 @@ def test_a_failed_look_up_is_not_taken_for_being_off_the_pilot_list():
     world.profiles[MIRA.id] = Profile(person=unconfirmed)
     world.say("help", by=unconfirmed)
     assert "directory" in world.told.text and "list" not in world.told.text
+
+
+@pytest.mark.parametrize("trouble", ["the model fails", "the budget is spent"])
+def test_a_late_instruction_that_cannot_be_read_is_given_back(trouble):
+    world = World(CHANNEL, undo_seconds=0, daily_drafts=2 if trouble == "the model fails" else 1)
+    world.draft()
+    opened = world.card
+    world.click("Approve")
+    world.work()
+    world.policy = world.policy.but(model="a model")
+    world.click("Revise", card=opened, text=MINE)
+    world.work(model_fails=True)
+    assert MINE in said(world, Ephemeral) and MINE not in said(world, Show)

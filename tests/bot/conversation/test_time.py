@@ -92,3 +92,14 @@ def test_a_failed_directory_look_up_leaves_the_verdict_to_the_moment_of_sending(
     world.click("Approve", by=unconfirmed)
     [send] = world.sends
     assert "could not be confirmed" in sending_refusal(send.outgoing, world.policy)
+
+
+def test_discarding_cancels_the_reminder():
+    world = World()
+    world.draft()
+    world.say("remind me on Friday")
+    assert "I will remind you" in world.told.text
+    world.click("Discard")
+    shown = len(world.cards)
+    world.wait(days=7)
+    assert len(world.cards) == shown
