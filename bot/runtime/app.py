@@ -93,9 +93,7 @@ class App:
             await self._listen(self.listener)
 
     def _chores(self, watch: upkeep.Watch | None) -> list[Coroutine[Any, Any, None]]:
-        # A terminal on a shared database could not show the warnings of other terminals.
-        shares_work = bool(self.listener or self.services.database.file)
-        purge = partial(upkeep.purge, self.services, self.settings, warn=shares_work)
+        purge = partial(upkeep.purge, self.services, self.settings)
         pulse = self.settings.draftgate_takeover_seconds / upkeep.BEATS_TO_TAKEOVER
         on_postgres = []
         if watch:

@@ -86,15 +86,15 @@ def recent(connection: sa.Connection, owner: str | None) -> tuple[Summary, ...]:
     if len(rows) == RECENT:
         waiting = connection.execute(query.where(conversations.c.phase == "waiting"))
         rows = list(dict.fromkeys([*rows, *waiting]))
-    return tuple(_summaries(rows))
+    return tuple(summaries(rows))
 
 
-def _summaries(rows: Iterable[sa.Row[Any]]) -> list[Summary]:
-    summaries = []
+def summaries(rows: Iterable[sa.Row[Any]]) -> list[Summary]:
+    readable = []
     for row in rows:
         with suppress(ValidationError):  # its next save writes these columns again
-            summaries.append(Summary(**row._asdict()))
-    return summaries
+            readable.append(Summary(**row._asdict()))
+    return readable
 
 
 def addressed(connection: sa.Connection, owner: str, phases: Collection[Phase]) -> list[Summary]:
@@ -102,7 +102,7 @@ def addressed(connection: sa.Connection, owner: str, phases: Collection[Phase]) 
     row = conversations.c
     query = sa.select(*(row[name] for name in Summary.model_fields))
     query = query.where(row.owner == owner, row.phase.in_(phases), row.to_line != "")
-    return _summaries(connection.execute(query.order_by(row.updated_at.desc()).limit(SEARCHED)))
+    return summaries(connection.execute(query.order_by(row.updated_at.desc()).limit(SEARCHED)))
 
 
 def save(connection: sa.Connection, conversation: Conversation) -> None:

@@ -51,7 +51,12 @@ def purge(connection: sa.Connection, now: datetime, days: int, audit_days: int) 
     expiry = now - timedelta(days=days)
     row, aside = conversations.c, tables.set_aside.c
     unread = sa.exists().where(inbox.c.queue > "", inbox.c.owner == row.owner)  # it may be a reply
-    abandoned = (row.idle_since < expiry) & (row.warned_at < now - WARNING) & ~unread
+    # Nobody can be warned in a terminal that is never opened, or on a platform that was removed.
+    is_time = sa.case(
+        (row.warned_at.is_(None), row.idle_since < expiry - WARNING),
+        else_=row.warned_at < now - WARNING,
+    )
+    abandoned = (row.idle_since < expiry) & is_time & ~unread
     old = sa.select(row.id).where((row.closed_at < expiry) | abandoned)
     old_aside = sa.select(aside.conversation).where(aside.at < expiry, aside.conversation != "")
     expired = [

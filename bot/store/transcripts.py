@@ -32,7 +32,7 @@ def search(connection: sa.Connection, owner: str, wanted: Search) -> list[Thread
         typed = sa.exists().where(post.conversation == row.id, post.owner == owner, in_post)
         query = query.where(in_title | in_to_line | typed)
     page = query.order_by(row.updated_at.desc(), row.id).offset(wanted.skip).limit(wanted.most)
-    return [_listed(Summary(**found._asdict())) for found in connection.execute(page)]
+    return [_listed(found) for found in conversations.summaries(connection.execute(page))]
 
 
 def of_thread(connection: sa.Connection, owner: str, thread: str) -> Transcript:

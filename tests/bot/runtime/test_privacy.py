@@ -12,6 +12,7 @@ import aiohttp
 from bot.runtime import upkeep
 from bot.runtime.logs import JsonFormatter
 from tests.drivers.base import MIRA, OSKAR
+from tests.fakes.channel import start_plain
 from tests.fakes.office import NOTES, until
 from tests.fakes.slack import user_id
 
@@ -62,6 +63,18 @@ async def test_retention_takes_closed_conversations_and_leaves_open_ones(office)
     await office.slack.wait_for(notes, "Sent")
     await purge_after(app, 731)
     assert office.stored("audit") == ""
+
+
+async def test_an_idle_request_that_cannot_be_warned_goes_a_week_later(office):
+    elsewhere, chat = await start_plain(office.environment())
+    await chat.say("order", NOTES)
+    await elsewhere.idle()
+    await elsewhere.stop()
+    app = await office.start()
+    await purge_after(app, 96)
+    assert "marzipan" in office.stored()
+    await purge_after(app, 98)
+    assert "marzipan" not in office.stored()
 
 
 async def test_an_idle_request_is_deleted_a_week_after_a_warning(office):

@@ -3,12 +3,14 @@
 import pytest
 import sqlalchemy as sa
 
+from adapters.ports import Search
 from bot.runtime import unreadable
 from bot.store import conversations, reports, tables
 from bot.store.opening import open_database
 from bot.store.set_aside import UnreadableRowError
 from tests.drivers.base import MIRA
 from tests.fakes.office import NOTES
+from tests.fakes.slack import user_id
 
 DAMAGE = ["not json", "[]", '{"_format":2,"surprise":1}', '{"_format":99}', '{"phase":"review"}']
 
@@ -93,3 +95,13 @@ async def test_a_row_is_left_alone_once_a_newer_replica_has_migrated(sqlite_offi
     with pytest.raises(UnreadableRowError):
         await unreadable.put_aside(app.services, found.value)
     assert sqlite_office.stored("set_aside") == ""
+
+
+async def test_a_search_passes_over_a_damaged_row(sqlite_office):
+    app = await sqlite_office.start()
+    await sqlite_office.draft()
+    await app.idle()
+    damage(sqlite_office, tables.conversations.c.phase)
+    await sqlite_office.draft(NOTES.replace("tomas", "ines"))
+    found = await app.view.search(f"slack:{user_id(MIRA)}", Search(words="samples"))
+    assert [each.to_line for each in found] == ["ines@example.com"]

@@ -143,6 +143,16 @@ async def test_what_was_open_is_answered_revised_and_sent(upgraded):
     assert leaflet.get_content() == b"%PDF-1.4 \0\xff"
 
 
+def test_the_upgrade_fills_in_each_requests_to_line(database_url):
+    restore(database_url)
+    with open_database(database_url) as database, database.engine.connect() as connection:
+        rows = connection.execute(sa.select(tables.conversations)).all()
+        filled = {row.thread: row.to_line for row in rows}
+        assert filled["plain:scheduled"] == "scheduled@example.com"
+        for row in rows:
+            assert row.to_line == codec.CONVERSATION.decode(row.state).summary.to_line
+
+
 def test_open_requests_count_as_idle_from_the_upgrade(database_url):
     restore(database_url)
     before, row = datetime.now(UTC), tables.conversations.c
