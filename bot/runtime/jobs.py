@@ -75,7 +75,7 @@ class Jobs:
                     **_about(job), serial=task.serial, delivery=delivery, test=task.test
                 )
             case SaveDraft():
-                result = await self._saving.save(task, give_up)
+                result = await self._saving.save(task, give_up, again=starts > 1)
                 answer = Saved(**_about(job), version=task.action.version, **result)
             case CheckText():
                 result = await self._drafting.check(job.owner, task, give_up)

@@ -19,6 +19,7 @@ from bot.runtime.services import Services
 from bot.store import files
 from pipeline.errors import UserError
 
+INTERRUPTED = Delivery(status="unknown", detail="I was interrupted while saving it.")
 log = logging.getLogger(__name__)
 
 
@@ -28,8 +29,11 @@ class Saving:
         self._database = services.database
         self._mailbox = mailbox
 
-    async def save(self, task: SaveDraft, give_up: bool) -> dict[str, Any]:
-        """The fields of Saved that say how it went. Never raises."""
+    async def save(self, task: SaveDraft, give_up: bool, *, again: bool) -> dict[str, Any]:
+        """The fields of Saved that say how it went. Never raises.
+
+        A job that runs `again` may have reached the mailbox before, so it gives the file.
+        """
         if give_up:
             return {"problem": OUR_FAULT}
         author, result = task.outgoing.author, dict[str, Any]()
@@ -37,8 +41,10 @@ class Saving:
         try:
             # Only a directory can vouch for a mailbox. A consent is to the file.
             if self._mailbox and has_colleagues(author) and "consent" not in task.raw:
-                result["mailbox"], result["stored"] = await self._store(
-                    self._mailbox, task, attached
+                result["mailbox"], result["stored"] = (
+                    (author.address, INTERRUPTED)
+                    if again
+                    else await self._store(self._mailbox, task, attached)
                 )
                 if result["stored"].status == "sent":
                     return result

@@ -1,12 +1,15 @@
+import asyncio
 from email import message_from_bytes, policy
 from pathlib import Path
 
 import pytest
 
+from adapters.mail.own_mailbox import OwnMailbox
 from tests.conversations.chat import NOTES, offers, words
 from tests.drivers.base import MIRA
 from tests.fakes.mailboxes import FakeGmail, FakeGraph
 from tests.fakes.model import fail, reading
+from tests.fakes.office import until
 
 WITH_BCC = f"{NOTES}\nbcc audit@example.com"
 
@@ -109,6 +112,24 @@ async def test_it_goes_into_the_authors_own_mailbox(workspace, mailboxes):
     assert (mailbox, mail["Bcc"]) == (MIRA.address, "audit@example.com")
     assert "Drafts folder of mira@example.com" in words(workspace.last(notes))
     assert (mailboxes.sent, await given_files(workspace)) == ([], [])
+
+
+async def test_a_restart_in_mid_save_leaves_one_draft(workspace, mailboxes, monkeypatch):
+    save = OwnMailbox.save_draft
+
+    async def never_ends(*arguments):
+        await save(*arguments)
+        await asyncio.sleep(60)
+
+    await workspace.restart(DRAFTGATE_DRAIN_SECONDS="0")
+    notes = await workspace.say(NOTES)
+    with monkeypatch.context() as patched:
+        patched.setattr(OwnMailbox, "save_draft", never_ends)
+        await workspace.driver.click(workspace.last(notes), "Save to Drafts")
+        await until(lambda: mailboxes.drafts)
+    await workspace.restart()
+    await workspace.settle()
+    assert len(mailboxes.drafts) == 1 and "may or may not be" in words(workspace.last(notes))
 
 
 async def test_a_typed_sender_never_chooses_the_mailbox(workspace, mailboxes):
