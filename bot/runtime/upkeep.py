@@ -90,12 +90,12 @@ async def end_waits(services: Services) -> None:
 async def purge(services: Services, settings: Settings, now: datetime | None = None) -> None:
     now = now or datetime.now(UTC)
     days = settings.draftgate_retention_days, settings.draftgate_audit_retention_days
-    await warn_of_expiry(services, now, settings.draftgate_retention_days)
-    while await services.database.run(erasure.purge, now, *days):
+    while await services.database.run(erasure.purge, now, *days, services.channels):
         services.database.holds_deleted_text = True
     while await services.engine.purge(now - WORKFLOWS_KEPT):
         pass
     await scrub(services)
+    await warn_of_expiry(services, now, settings.draftgate_retention_days)
 
 
 async def scrub(services: Services) -> None:

@@ -128,7 +128,7 @@ def mark_warned(
     """One conversation on those channels that has been idle so long, and was not marked yet."""
     row = conversations.c
     unwarned = row.idle_since < idle_since, row.warned_at.is_(None)
-    query = sa.select(row.id).where(*unwarned, _on(channels))
+    query = sa.select(row.id).where(*unwarned, on_channels(channels))
     found = connection.scalar(query.limit(1).with_for_update(skip_locked=True)) or ""
     if conversation := load(connection, found):
         connection.execute(conversations.update().where(row.id == found), {"warned_at": now})
@@ -140,12 +140,17 @@ def unchanged_since(
 ) -> list[tuple[str, str]]:
     """The id and the owner of each."""
     row = conversations.c
-    wanted = row.closed_at.is_(None), row.updated_at < at, row.phase.in_(phases), _on(channels)
+    wanted = (
+        row.closed_at.is_(None),
+        row.updated_at < at,
+        row.phase.in_(phases),
+        on_channels(channels),
+    )
     found = connection.execute(sa.select(row.id, row.owner).where(*wanted))
     return [(name, owner) for name, owner in found]
 
 
-def _on(channels: Collection[str]) -> sa.ColumnElement[bool]:
+def on_channels(channels: Collection[str]) -> sa.ColumnElement[bool]:
     return sa.or_(sa.false(), *(conversations.c.owner.startswith(f"{name}:") for name in channels))
 
 

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from bot.domain.state import Usage
 from bot.store import codec, memory, tables
-from bot.store.conversations import load_profile, save_profile
+from bot.store.conversations import load_profile, on_channels, save_profile
 from bot.store.database import BUSY_MS
 from bot.store.inbox import Entry, digest, latest
 from bot.store.tables import audit, conversations, files, inbox, jobs, posts, profiles, turns
@@ -46,16 +46,16 @@ def _spent_key(owner: str) -> str:
     return f"{SPENT}{datetime.now(UTC).date()}:{digest(owner)}"
 
 
-def purge(connection: sa.Connection, now: datetime, days: int, audit_days: int) -> int:
+def purge(
+    connection: sa.Connection, now: datetime, days: int, audit_days: int, channels: Collection[str]
+) -> int:
     """Deletes one batch of each kind, so that other work gets its turn. Returns the rows gone."""
     expiry = now - timedelta(days=days)
     row, aside = conversations.c, tables.set_aside.c
     unread = sa.exists().where(inbox.c.queue > "", inbox.c.owner == row.owner)  # it may be a reply
     # Nobody can be warned in a terminal that is never opened, or on a platform that was removed.
-    is_time = sa.case(
-        (row.warned_at.is_(None), row.idle_since < expiry - WARNING),
-        else_=row.warned_at < now - WARNING,
-    )
+    out_of_reach = row.warned_at.is_(None) & ~on_channels(channels)
+    is_time = (row.warned_at < now - WARNING) | (out_of_reach & (row.idle_since < expiry - WARNING))
     abandoned = (row.idle_since < expiry) & is_time & ~unread
     old = sa.select(row.id).where((row.closed_at < expiry) | abandoned)
     old_aside = sa.select(aside.conversation).where(aside.at < expiry, aside.conversation != "")
