@@ -62,12 +62,7 @@ def assemble(
     local = (f for f in facts.findings if not (f.doubt and _place(f) in upheld))
     found = dict.fromkeys((*local, *verified.findings, *reviewed))
     findings = [defer_to_author(finding, verified.draft, waived) for finding in found]
-    breaches = sum(finding.about == "style" for finding in findings)
-    style = Check(
-        name="style",
-        state="failed" if breaches else "passed",
-        label=f"House style: {count(breaches, 'point')}" if breaches else "House style",
-    )
+    style = style_check(findings)
     return Checked(
         draft=verified.draft,
         findings=tuple(sorted(findings, key=lambda finding: not finding.blocks)),
@@ -79,6 +74,15 @@ def assemble(
         assumed=facts.assumed,
         background=tuple(dict.fromkeys(opinions.background)),
         waived=waived,
+    )
+
+
+def style_check(findings: list[Finding]) -> Check:
+    breaches = sum(finding.about == "style" for finding in findings)
+    return Check(
+        name="style",
+        state="failed" if breaches else "passed",
+        label=f"House style: {count(breaches, 'point')}" if breaches else "House style",
     )
 
 

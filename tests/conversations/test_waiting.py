@@ -6,6 +6,7 @@ import pytest
 
 from tests.conversations.chat import NOTES, offers, words
 from tests.drivers.base import MIRA
+from tests.fakes.model import PASS, Fault, fail
 from tests.fakes.office import until
 
 
@@ -102,3 +103,23 @@ async def test_a_clock_set_back_does_not_stall_the_undo_wait(workspace, monkeypa
         until_it_is_corrected.setattr("bot.runtime.situations.datetime", AnHourFast)
         await workspace.approve(notes)
     await until(lambda: workspace.mails, seconds=15)
+
+
+@pytest.mark.parametrize(
+    ("ruling", "shown"),
+    [
+        (PASS, "Sent"),
+        (fail("900 EUR", "It names a price."), "names a price"),
+        (Fault(400), "not checked"),
+    ],
+)
+async def test_a_rubric_that_is_new_since_the_draft_is_applied(slack_chat, ruling, shown):
+    await slack_chat.start(model=True)
+    notes = await slack_chat.say(NOTES)
+    slack_chat.model.script("rubric", ruling)
+    await slack_chat.restart(style='[[rubrics]]\nname = "prices"\ntext = "None."\nrequired = true')
+    assert shown in words(await slack_chat.approve(notes))
+    assert len(slack_chat.mails) == (ruling == PASS)
+    if isinstance(ruling, Fault):
+        await slack_chat.approve(notes)
+        assert slack_chat.mails
