@@ -31,6 +31,7 @@ class Decider:
 
     async def work_through(self, queue: str) -> None:
         while entry := await self._database.run_with_retry(inbox.oldest, queue):
+            self._services.witness.note(entry.id)
             try:
                 await self._work_on(entry)
             except UnreadableRowError as error:

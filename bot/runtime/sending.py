@@ -15,12 +15,16 @@ from bot.domain.rows import mail_for, overall, row_id
 from bot.runtime.chat_calls import retried
 from bot.runtime.failures import OUR_FAULT
 from bot.runtime.services import Services
-from bot.store import audit, files, jobs
+from bot.store import audit, files, jobs, origin
 from bot.store.tasks import Job
 from pipeline.write.rows import Row
 
 MOST_FAILURES = 3  # of the mail server, one after another, before the other rows are spared
-WAS_DOWN = "I went down before its turn. If a backup was restored since, it may have gone."
+WAS_DOWN = Delivery(
+    status="not_sent",
+    detail="I went down before its turn. If a backup was restored since, it may have gone.",
+)
+RESTORED = Delivery(status="unknown", detail="A backup was restored, and it may have gone since.")
 log = logging.getLogger(__name__)
 
 
@@ -39,12 +43,18 @@ class Sending:
         if any(attachment.sha256 not in attached for attachment in outgoing.attachments):
             refusal = refusal or "An attachment is no longer stored. Attach it again."
         if send.each:
-            refusal = refusal or WAS_DOWN * is_old
-            return await self._each(job, send.but(outgoing=outgoing), send.each, attached, refusal)
-        return await self._once(job, send, outgoing, attached, refusal)
+            held = await self._after_downtime(job) if is_old else _not_sent(refusal)
+            return await self._each(job, send.but(outgoing=outgoing), send.each, attached, held)
+        return await self._once(job, send, outgoing, attached, _not_sent(refusal))
+
+    async def _after_downtime(self, job: Job) -> Delivery:
+        """What holds for the rows that have no record."""
+        restored_at = await self._database.run_with_retry(origin.restored_at)
+        is_copy = restored_at and (job.since is None or job.since < restored_at)
+        return RESTORED if is_copy else WAS_DOWN
 
     async def _each(
-        self, job: Job, send: Send, each: Each, attached: dict[str, bytes], refusal: str
+        self, job: Job, send: Send, each: Each, attached: dict[str, bytes], held: Delivery | None
     ) -> Delivery:
         """Each row has its own claim, so a second run sends only what the first never began."""
         rows: dict[str, Delivery] = {}
@@ -53,22 +63,29 @@ class Sending:
             row = Row(to.number, to.address, each.table.rows[to.number - 1], "")
             mail = mail_for(row, each.table, send.outgoing).but(skip=to.skip)
             policy = await self._database.run_with_retry(self._services.policy)
-            why = refusal or sending_refusal(mail, policy)
+            why = held or _not_sent(sending_refusal(mail, policy))
             delivery = await self._once(job, send.but(outgoing=mail), mail, attached, why)
             rows[row.key] = delivery
             failures = 0 if why or delivery.accepted or delivery.refused else failures + 1
             if failures == MOST_FAILURES:
-                refusal = f"Not tried, as the {failures} before it failed. {delivery.detail}"
+                held = _not_sent(
+                    f"Not tried, as the {failures} before it failed. {delivery.detail}"
+                )
         reached = tuple(key for key, delivery in rows.items() if delivery.accepted)
         return overall(rows.values()).but(accepted=reached, rows=rows)
 
     async def _once(
-        self, job: Job, send: Send, outgoing: Outgoing, attached: dict[str, bytes], refusal: str
+        self,
+        job: Job,
+        send: Send,
+        outgoing: Outgoing,
+        attached: dict[str, bytes],
+        held: Delivery | None,
     ) -> Delivery:
         # Also a refusal needs the claim: an earlier run may have sent it before the rules changed.
         token = uuid.uuid4().hex
         if await self._database.run_with_retry(_claim, job, send, token):
-            delivery = _not_sent(refusal) if refusal else await self._hand_over(outgoing, attached)
+            delivery = held or await self._hand_over(outgoing, attached)
             await self._database.run_with_retry(audit.record_outcome, outgoing.id, token, delivery)
         else:
             delivery = await self._database.run_with_retry(audit.outcome, outgoing.id)
@@ -105,7 +122,7 @@ class Sending:
             if by_chat(outgoing):
                 return await self._services.channel_for(outgoing.author.id).deliver(outgoing)
             if self._mailer is None:
-                return _not_sent("No mail server is set up.")
+                return Delivery(status="not_sent", detail="No mail server is set up.")
             return await self._mailer.send(outgoing, attached)
         except Exception:
             log.exception("A transport failed")
@@ -123,5 +140,5 @@ def _claim(connection: sa.Connection, job: Job, send: Send, token: str) -> bool:
     )
 
 
-def _not_sent(reason: str) -> Delivery:
-    return Delivery(status="not_sent", detail=reason)
+def _not_sent(reason: str) -> Delivery | None:
+    return Delivery(status="not_sent", detail=reason) if reason else None

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from bot.runtime import restores
 from bot.store import memory, origin
 from tests.bot.runtime.test_upgrade import bring_schedule_forward, restore
+from tests.conversations.test_one_each import ASK, table
 from tests.drivers.base import OSKAR
 from tests.fakes.channel import start_plain
 from tests.fakes.databases import dump_postgres, restore_postgres
@@ -118,6 +119,20 @@ async def test_a_first_approval_is_void_and_a_sent_card_stays_as_it_is(sqlite_of
     assert office.slack.replies(sent)[-1].text.startswith("Sent")
     await office.slack.say("send it", after=sent)
     await office.slack.wait_for(sent, RESTORED)
+
+
+async def test_rows_that_may_have_gone_since_the_backup_get_no_retry(sqlite_office):
+    office = sqlite_office
+    await office.start()
+    notes, card = await office.draft(f"{ASK}\n{table()}")
+    office.smtp.before_reply = lambda: len(office.smtp.mails) == 1 and back_up(office)
+    await office.slack.click(card, "Approve")
+    await office.app.idle()
+    await put_back(office)
+    await (await office.start()).idle()
+    card = office.slack.replies(notes)[-1]
+    assert "unknown  3 of 3" in card.text and not any("Retry" in each for each in card.buttons)
+    assert len(office.smtp.mails) == 3
 
 
 async def test_the_backup_from_before_an_upgrade_is_noticed(tmp_path):
