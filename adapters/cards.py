@@ -157,6 +157,7 @@ class Card(Frozen):
     blocks: tuple[Block, ...] = ()
     buttons: tuple[Button, ...] = ()
     menu: tuple[Button, ...] = ()  # under "More"
+    key: str = ""  # set as it is shown, by which `Channel.find` knows it again
 
     @property
     def text(self) -> str:

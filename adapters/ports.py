@@ -143,6 +143,10 @@ class Channel(Protocol):
         A card that needs several messages gets its buttons only after all its text is posted.
         """
 
+    async def find(self, to: Place | Person, key: str) -> tuple[Place, str] | None:
+        """The thread and reference of a card that was posted although no answer said so."""
+        return None
+
     async def show_ephemeral(self, person: Person, place: Place | None, card: Card) -> None:
         """Shows a card to one person alone, near `place` where the platform can."""
 

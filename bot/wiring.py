@@ -93,7 +93,9 @@ def slack_channel(services: Services) -> Channel | None:
         return None
     from adapters.slack.channel import SlackChannel
 
-    take = partial(services.database.run, allowances.take)
+    async def take(name: str, a_minute: int) -> bool:
+        return await services.database.run(allowances.take, name, a_minute)
+
     return SlackChannel(slack, Intake(services), StoreView(services), take)
 
 

@@ -57,6 +57,9 @@ class SlackChannel(Channel):
     async def show(self, place: Place, card: Card, replaces: str | None) -> str:
         return await self._poster.show(place, card, replaces)
 
+    async def find(self, to: Place | Person, key: str) -> tuple[Place, str] | None:
+        return await self._poster.find(to, key)
+
     async def show_ephemeral(self, person: Person, place: Place | None, card: Card) -> None:
         await self._poster.show_ephemeral(person, place, card)
 

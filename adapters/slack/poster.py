@@ -9,12 +9,13 @@ from adapters.cards import Card, Text
 from adapters.events import Person, Place
 from adapters.ports import View
 from adapters.slack import surfaces
-from adapters.slack.api import Api, Json, SlackError, answer
+from adapters.slack.api import Api, Json, SlackError, answer, listing
 from adapters.slack.directory import Directory
 from adapters.slack.ids import locate, native, neutral
 
 CANNOT_UPDATE = {"message_not_found", "cant_update_message", "edit_window_closed", "block_mismatch"}
 REPLACED = Card(kind="earlier", blocks=(Text(text="(replaced)", style="muted"),))
+LATEST_MESSAGES, THREAD_PAGE = 100, 200
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ class Poster:
                     continue
                 await self._remove(channel, old)  # or the parts would be out of order
                 old = []
-                shown.append(await post(self._api.client, channel, root, page))
+                shown.append(await post(self._api.client, channel, root, _marked(page, card)))
         except SlackError:
             # Another try would post these parts again.
             await self._remove(channel, [ts for ts in shown if ts not in (replaces or "")])
@@ -65,11 +66,29 @@ class Poster:
     async def open_private(self, person: Person, card: Card) -> tuple[Place, str]:
         user = native(person.id)
         channel = await self._directory.direct_chat(user)
-        first, *rest = surfaces.messages(card)
+        first, *rest = (_marked(page, card) for page in surfaces.messages(card))
         root = await post(self._api.client, channel, None, first)
         others = [await post(self._api.client, channel, root, page) for page in rest]
-        place = Place(thread=neutral(channel, root), route={"user": user})
-        return place, " ".join([channel, root, *others])
+        return _direct(user, channel, root), " ".join([channel, root, *others])
+
+    async def find(self, to: Place | Person, key: str) -> tuple[Place, str] | None:
+        client = self._api.client
+        if isinstance(to, Person):
+            channel, root = await self._directory.direct_chat(native(to.id)), None
+        else:
+            channel, root = locate(to.thread)
+        if root is None:
+            history = client.conversations_history(channel=channel, limit=LATEST_MESSAGES)
+            latest = (await answer(history)).get("messages") or ()
+            if not (root := next((one["ts"] for one in latest if _has_mark(one, key)), None)):
+                return None
+        replies = listing(
+            client.conversations_replies, "messages", channel=channel, ts=root, limit=THREAD_PAGE
+        )
+        # Every page repeats the root.
+        parts = {one["ts"]: None async for one in replies if _has_mark(one, key)}
+        place = _direct(native(to.id), channel, root) if isinstance(to, Person) else to
+        return (place, " ".join([channel, *parts])) if parts else None
 
     async def show_ephemeral(self, person: Person, place: Place | None, card: Card) -> None:
         if place and place.route.get("user") == native(person.id):
@@ -116,3 +135,19 @@ class Poster:
             except SlackError:
                 with suppress(SlackError):  # at least its buttons must go
                     await self._update(channel, ts, surfaces.messages(REPLACED)[0])
+
+
+def _direct(user: str, channel: str, root: str) -> Place:
+    return Place(thread=neutral(channel, root), route={"user": user})
+
+
+def _marked(page: Json, card: Card) -> Json:
+    """Slack keeps a block's id, and shows it to nobody."""
+    if not (card.key and page["blocks"]):
+        return page
+    first, *rest = page["blocks"]
+    return page | {"blocks": [first | {"block_id": card.key}, *rest]}
+
+
+def _has_mark(message: Json, key: str) -> bool:
+    return any(block.get("block_id") == key for block in message.get("blocks") or ())

@@ -46,7 +46,7 @@ class Decider:
         if event and entry.tasks is None:
             event, decided = await self._decide(entry, event)
         if decided:
-            await self._performer.perform(decided)
+            await self._performer.perform(decided, resumed=entry.tasks is not None)
         if isinstance(event, Message | Click | Arrival):
             await best_effort(partial(self._settled, event))
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import assert_never
@@ -44,7 +45,7 @@ class Performer:
         self._services = services
         self._database = services.database
 
-    async def perform(self, entry: Entry) -> None:
+    async def perform(self, entry: Entry, *, resumed: bool) -> None:
         """Writes that follow one another share a transaction; a call to the chat ends it."""
         tasks = inbox.tasks_of(entry)
         writes: list[Write] = []
@@ -53,7 +54,7 @@ class Performer:
                 if not await self._commit(entry, index, len(tasks), writes):
                     return
                 writes = []
-            writes.append(await self._run(entry, index, tasks))
+            writes.append(await self._run(entry, index, tasks, resumed))
         await self._commit(entry, max(len(tasks), 1), len(tasks), writes)
         if any(isinstance(task, Forget) for task in tasks):
             self._database.holds_deleted_text = True
@@ -70,14 +71,14 @@ class Performer:
             self._services.engine.wake(queue)
         return queues is not None
 
-    async def _run(self, entry: Entry, index: int, tasks: tuple[Task, ...]) -> Write:
+    async def _run(self, entry: Entry, index: int, tasks: tuple[Task, ...], resumed: bool) -> Write:
         key = f"{entry.id}.{index}"
         match task := tasks[index]:
             case Schedule(event=Due() as due, seconds=float(seconds)):
                 self._services.stopwatch.start(key, seconds, due)
                 return partial(self._start_job, entry, key, task)
             case Render():
-                return await self._render(entry, key, task)
+                return await self._render(entry, key, task, resumed)
             case Ephemeral():
                 await best_effort(partial(self._show_ephemeral, task), retry=True)
                 return _nothing
@@ -105,7 +106,7 @@ class Performer:
         channel = self._services.channel_for(ephemeral.person.id)
         await channel.show_ephemeral(ephemeral.person, ephemeral.place, ephemeral.card)
 
-    async def _render(self, entry: Entry, key: str, render: Render) -> Write:
+    async def _render(self, entry: Entry, key: str, render: Render, resumed: bool) -> Write:
         card = await self._database.run_with_retry(posts.unshown, entry.owner, render.card_id)
         if card is None:
             return _nothing
@@ -113,8 +114,9 @@ class Performer:
         if end_preview and card.show.card.kind == "outcome":  # discarded while it is written
             end_preview()
         try:
-            place, reference = await retried(partial(self._show, card))
+            place, reference = await retried(_Showing(self._services, entry.owner, card, resumed))
         except ChannelError as error:
+            await self._database.run_with_retry(posts.mark_tried, entry.owner, render.card_id)
             log.warning(
                 "A card was not shown: %s", error, extra={"conversation": entry.conversation}
             )
@@ -129,13 +131,6 @@ class Performer:
             place=place,
             reference=reference,
         )
-
-    async def _show(self, card: posts.Unshown) -> tuple[Place, str]:
-        to = card.place or card.show.to
-        if isinstance(to, Person):
-            return await self._services.channel_for(to.id).open_private(to, card.show.card)
-        channel = self._services.channel_for(to.thread)
-        return to, await channel.show(to, card.show.card, card.reference)
 
     def _after_failure(self, entry: Entry, key: str, render: Render, error: ChannelError) -> Write:
         now = datetime.now(UTC)
@@ -173,6 +168,27 @@ class Performer:
             ),
         )
         return self._services.engine.enqueue(connection, queue, key, at)
+
+
+class _Showing:
+    """One try for each call. A card that an earlier try may have posted is looked for first."""
+
+    def __init__(self, services: Services, owner: str, unshown: posts.Unshown, resumed: bool):
+        self._to, self._reference = unshown.place or unshown.show.to, unshown.reference or None
+        self._card = unshown.show.card.but(key=inbox.digest(f"{owner} {unshown.show.card_id}"))
+        self._in_doubt = resumed or unshown.reference == ""
+        self._services = services
+
+    async def __call__(self) -> tuple[Place, str]:
+        to = self._to
+        channel = self._services.channel_for(to.id if isinstance(to, Person) else to.thread)
+        if self._in_doubt and not self._reference:
+            with suppress(ChannelError):  # better twice than not at all
+                self._to, self._reference = await channel.find(to, self._card.key) or (to, None)
+        self._in_doubt = True
+        if isinstance(self._to, Person):
+            return await channel.open_private(self._to, self._card)
+        return self._to, await channel.show(self._to, self._card, self._reference)
 
 
 def _nothing(_connection: sa.Connection) -> None:

@@ -22,7 +22,7 @@ UNREADABLE = notice("This card could not be read.")
 class Unshown:
     show: Show
     place: Place | None  # where the card was shown before
-    reference: str | None
+    reference: str | None  # empty where a post failed, and may have arrived all the same
 
 
 def message_key(message_id: str) -> str:
@@ -69,6 +69,11 @@ def mark_shown(
             "reference": reference,
         },
     )
+
+
+def mark_tried(connection: sa.Connection, owner: str, card_id: str) -> None:
+    unposted = posts.c.owner == owner, posts.c.key == card_id, posts.c.reference.is_(None)
+    connection.execute(posts.update().where(*unposted), {"reference": ""})
 
 
 def remove(connection: sa.Connection, owner: str, card_id: str) -> None:

@@ -3,8 +3,12 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from bot.runtime import upkeep
 from bot.runtime.decider import Decider
+from bot.runtime.performer import Performer
+from tests.drivers.base import OSKAR
 from tests.fakes.model import FakeModel, gate, question
 from tests.fakes.office import NOTES, until
 
@@ -22,6 +26,46 @@ async def test_a_redelivery_makes_no_second_card_even_after_a_restart(office):
         assert (await slack.push(notes.envelope, retry=2)).status == 200
         await office.app.idle()
     assert len(slack.replies(notes)) == len(model.calls_to("gate")) == 1
+
+
+@pytest.mark.parametrize("faults", [["drop_after"], ["drop", "drop", "drop_after"]])
+async def test_a_card_whose_answer_was_lost_shows_once(sqlite_office, faults):
+    slack, app = sqlite_office.slack, await sqlite_office.start()
+    slack.fail("chat.postMessage", *faults)
+    notes, card = await sqlite_office.draft()
+    await app.idle()
+    assert slack.replies(notes) == [card]
+
+
+async def test_a_request_for_approval_whose_answer_was_lost_shows_once(sqlite_office, monkeypatch):
+    slack, app = sqlite_office.slack, await sqlite_office.start()
+    notes, _ = await sqlite_office.draft()
+    channel = app.services.channels["slack"]
+    open_private = channel.open_private
+
+    async def dropped(*arguments):
+        slack.fail("chat.postMessage", "drop_after")
+        return await open_private(*arguments)
+
+    monkeypatch.setattr(channel, "open_private", dropped)
+    await slack.say("ask Oskar to approve", after=notes)
+    await app.idle()
+    await slack.say("withdraw", after=notes)
+    await app.idle()
+    [request] = slack.private(OSKAR)
+    assert "withdrawn" in request.text
+
+
+async def test_a_card_that_was_posted_just_before_the_end_shows_once(office, monkeypatch):
+    with monkeypatch.context() as patched:
+        await office.start(DRAFTGATE_DRAIN_SECONDS="0")
+        patched.setattr(Performer, "_commit", lambda *_: asyncio.sleep(60))
+        notes = await office.slack.say(NOTES)
+        await office.slack.wait_for(notes, "Reading")
+        await office.stop()
+    await office.start(DRAFTGATE_TAKEOVER_SECONDS="1")
+    card = await office.slack.wait_for(notes, "Approve")
+    assert office.slack.replies(notes) == [card]
 
 
 async def test_a_retry_whose_first_copy_never_came_is_drafted(sqlite_office):

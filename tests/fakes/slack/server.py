@@ -34,6 +34,7 @@ NEEDS = {
     "chat.startStream": {"chat:write"},
     "chat.stopStream": {"chat:write"},
     "chat.update": {"chat:write"},
+    "conversations.history": {"channels:history", "groups:history", "im:history"},
     "conversations.info": READ,
     "conversations.members": READ,
     "conversations.open": {"im:write"},

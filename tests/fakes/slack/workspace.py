@@ -238,6 +238,11 @@ class Workspace:
     def conversations_members(self, channel, **paging):
         return self._page("members", self._joined(channel)["members"], **paging)
 
+    def conversations_history(self, channel, **paging):
+        self._joined(channel)
+        latest = [post.payload() for post in reversed(self._roots[channel])]
+        return self._page("messages", latest, **paging)
+
     def conversations_replies(self, channel, ts, **paging):
         self._joined(channel)
         require((channel, ts) in self.posts, "", "thread_not_found")
