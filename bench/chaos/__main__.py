@@ -20,7 +20,13 @@ from tests.fakes.office import Office, open_office
 from tests.fakes.process import ROOT, SERVE
 
 AT_ONCE = 30
-WITHOUT_GUARD = "from bot.store import audit; audit.claim = lambda *_: True; "
+# Each takes one safeguard out of the servers, to show that the run can fail.
+WITHOUT = {
+    "guard": "from bot.store import audit; audit.claim = lambda *_: True",
+    "uptime": "from bot.domain.situation import Situation; "
+    "Situation.was_down_since = lambda *_: False",
+    "restore-check": "from bot.runtime import restores; restores._tell = lambda *_: None",
+}
 
 
 async def run(office: Office, model: FakeModel, options: argparse.Namespace) -> list[str]:
@@ -32,8 +38,8 @@ async def run(office: Office, model: FakeModel, options: argparse.Namespace) -> 
             DRAFTGATE_TAKEOVER_SECONDS="3",
             DRAFTGATE_LOCAL_MODELS="off",
         )
-        if options.without_guard:
-            server.command = (*SERVE[:2], WITHOUT_GUARD + SERVE[2], *SERVE[3:])
+        if options.patch:
+            server.command = (*SERVE[:2], f"{options.patch}; {SERVE[2]}", *SERVE[3:])
     await asyncio.gather(*(server.start() for server in office.servers))
     model.script("reply", read_reply)
     stories = cast(office.slack, options.conversations, dice)
@@ -87,7 +93,10 @@ def main() -> None:
     parser.add_argument("--conversations", type=int, default=500)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--logs", type=Path, help="an existing folder for the servers' logs")
-    parser.add_argument("--without-guard", action="store_true", help="the run should then fail")
+    for name, patch in WITHOUT.items():
+        parser.add_argument(
+            f"--without-{name}", dest="patch", action="store_const", const=patch, help="should fail"
+        )
     options = parser.parse_args()
     if SERVER not in os.environ:
         wrapper = str(ROOT / "scripts" / "with-postgres")

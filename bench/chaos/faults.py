@@ -15,13 +15,10 @@ from tests.fakes.process import Server
 SLACK_METHODS = ("chat.postMessage", "chat.update", "users.info")
 
 
-async def run_command(program: str, *arguments: str) -> None:
+async def control_database(*arguments: str) -> None:
+    program = os.environ["DRAFTGATE_TEST_PG_CTL"]
     if await (await asyncio.create_subprocess_exec(program, *arguments)).wait():
         raise RuntimeError(f"{program} failed")
-
-
-async def control_database(*arguments: str) -> None:
-    await run_command(os.environ["DRAFTGATE_TEST_PG_CTL"], *arguments)
 
 
 class Faults:

@@ -1,17 +1,15 @@
 """Single bad moments, each played once after the conversations. Each returns what went wrong."""
 
 import asyncio
-import os
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
-import psycopg
-
-from bench.chaos.faults import control_database, run_command
+from bench.chaos.faults import control_database
 from bench.chaos.rows import one_message_each
 from bench.chaos.stories import MISSED, UNDO_SECONDS
 from tests.drivers.base import OSKAR, User
-from tests.fakes.databases import SERVER
+from tests.fakes.databases import dump_postgres, restore_postgres
 from tests.fakes.model import FakeModel, Fault
 from tests.fakes.model_server import Call
 from tests.fakes.office import Office, until
@@ -40,21 +38,25 @@ async def outage(office: Office, _model: FakeModel) -> list[str]:
 
 
 async def restore(office: Office, _model: FakeModel) -> list[str]:
-    """A backup from the Undo wait is restored after the mail has gone."""
+    """A backup from the Undo wait is restored after that mail has gone, and another was undone."""
     backup, url = str(office.folder / "backup.dump"), office.database_url
+    undone, scheduled = await _approved(office, "scheduled", "\nsend tomorrow 9am")
     notes, _ = await _approved(office, "restored")
-    await run_command("pg_dump", "--format=custom", "--compress=0", "--file", backup, url)
+    await asyncio.to_thread(dump_postgres, url, backup)
+    await office.slack.click(scheduled, "Undo")
+    await office.slack.wait_for(undone, "Stopped.", seconds=60)
     await office.slack.wait_for(notes, "Sent", seconds=60)
     for server in office.servers:
         server.kill()
-    name = url.rpartition("/")[2]
-    with psycopg.connect(os.environ[SERVER], autocommit=True) as admin:
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
-        admin.execute(f"CREATE DATABASE {name}")
-    await run_command("pg_restore", "--dbname", url, backup)
+    await asyncio.to_thread(restore_postgres, url, backup)
     await asyncio.gather(*(server.start() for server in office.servers))
     await until(lambda: _says(office, notes, MISSED) or _mails_to(office, "restored") > 1, 90)
-    return ["Sent again after a restore"] if _mails_to(office, "restored") > 1 else []
+    if _mails_to(office, "restored") > 1:
+        return ["Sent again after a restore"]
+    with suppress(TimeoutError):
+        await until(lambda: _says(office, undone, MISSED))
+        return []
+    return ["A send that was undone is scheduled again after a restore"]
 
 
 async def costly_messages(office: Office, _model: FakeModel) -> list[str]:
@@ -109,8 +111,9 @@ def _hang_on_glue(call: Call, usual: Callable[[Call], object]) -> object:
     return Fault("hang") if "glue" in call.user else usual(call)
 
 
-async def _approved(office: Office, name: str) -> tuple[Post, Post]:
-    notes, card = await office.draft(f"Email {name}@example.com an update\n- 40 crates shipped")
+async def _approved(office: Office, name: str, more: str = "") -> tuple[Post, Post]:
+    text = f"Email {name}@example.com an update\n- 40 crates shipped{more}"
+    notes, card = await office.draft(text)
     await office.slack.click(card, "Approve")
     return notes, await office.slack.wait_for(notes, "Undo")
 

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 
 import sqlalchemy as sa
 
-from bench.chaos.stories import Story
+from bench.chaos.stories import OUTCOMES, Story
 from bot.store import inbox
 from bot.store.opening import open_database
 from bot.store.tables import conversations
 from tests.fakes.office import Office
+from tests.fakes.slack.workspace import Post
 from tests.fakes.smtp import Mail
 
 SETTLE_SECONDS = 90
@@ -51,6 +52,9 @@ def _faults_of(story: Story, mails: list[Mail]) -> Iterator[str]:
     if story.ending == "stuck":
         cards = [post.text[:200] for post in story.slack.replies(story.notes)]
         yield f"Stuck or lost, showing {cards}"
+    live = [post for post in story.slack.replies(story.notes) if _is_live(post)]
+    if len(live) > (story.ending not in OUTCOMES.values()):
+        yield f"A card was left behind: {[post.text[:80] for post in live]}"
     if len(mails) > 1:
         yield "Sent twice"
     if mails and not story.may_send:
@@ -59,6 +63,11 @@ def _faults_of(story: Story, mails: list[Mail]) -> Iterator[str]:
         yield f"Not the approved version {story.approved!r}: {[mail.text for mail in mails]}"
     if (story.ending == "sent" and not mails) or (story.ending in ("undone", "missed") and mails):
         yield f"The card wrongly says {story.ending}"
+
+
+def _is_live(post: Post) -> bool:
+    acts = any(label.startswith(("Approve", "Undo")) for label in post.buttons)
+    return acts or post.text.startswith(("Reading your", "Working on it"))
 
 
 def _is_as_shown(mail: Mail, card: str) -> bool:
