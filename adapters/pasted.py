@@ -16,10 +16,5 @@ def fenced(code: str) -> str:
     return "```\n" + code.strip("\n") + "\n```"
 
 
-def wrapped(words: str, mark: str) -> str:
-    """A mark holds only on one line, and only where it touches the words."""
-    return re.sub(r"\S(?:[^\n]*\S)?", lambda found: f"{mark}{found[0]}{mark}", words)
-
-
 def _cell(text: str) -> str:
     return BAR.sub(lambda found: found[1] or r"\|", " ".join(text.split()))

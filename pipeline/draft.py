@@ -53,6 +53,10 @@ class Draft(Frozen):
         return "".join(sentence.before + sentence.text for sentence in self.sentences)
 
     @property
+    def without_footer(self) -> str:
+        return "".join(s.before + s.text for s in self.sentences if s.role != "footer")
+
+    @property
     def text(self) -> tuple[str, str]:
         """All that a reader sees, without the receipts."""
         return self.subject, self.body

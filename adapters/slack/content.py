@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from adapters.pasted import fenced, markdown_table, wrapped
+from adapters.pasted import fenced, markdown_table
 from adapters.slack.api import Json
 from adapters.slack.markup import TOKEN, escape, unread_token
 from adapters.slack.mrkdwn import emoji_of, from_field, from_mrkdwn, own_emoji
+from pipeline.text.markup import wrapped
 
 TABLES = ("table", "data_table")
 WORDLESS = ("divider", "actions", "input", "context_actions")

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from itertools import groupby
 
-from adapters.pasted import markdown_table, wrapped
+from adapters.pasted import markdown_table
 from adapters.teams.activity import QuotedMessage
+from pipeline.text.markup import wrapped
 
 MentionText = Callable[[str, str], str]  # from a mention's label and its number, if it has one
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from adapters.cards import Text
 from bot.domain.people import zone_of
 from bot.domain.state import Conversation, Outcome, Profile
+from pipeline.text.days import long_day
 
 MOST_UNREAD = 5
 ONE_OF_SEVERAL = (
@@ -31,8 +32,11 @@ def shortened(text: str, length: int = 60) -> str:
 
 
 def when(moment: datetime, profile: Profile) -> str:
-    local = moment.astimezone(zone_of(profile))
-    return f"{local:%A} {local.day} {local:%B}, {local:%H:%M %Z}"
+    return day_and_time(moment.astimezone(zone_of(profile)))
+
+
+def day_and_time(moment: datetime) -> str:
+    return f"{long_day(moment, year=False)}, {moment:%H:%M %Z}"
 
 
 def muted(text: str) -> Text:

@@ -12,6 +12,7 @@ from rich.console import Console
 
 from adapters.terminal.preview import live_preview
 from bot.cards.files import file_line
+from bot.cards.wording import day_and_time
 from bot.cli.batch import print_rows
 from bot.cli.common import read_input
 from bot.domain.phrases import reply_in
@@ -211,7 +212,7 @@ def _receipt(request: Request, checked: Checked) -> Iterator[str]:
     if request.offered:
         yield f"Not added unless you say so: {', '.join(each.label for each in request.offered)}"
     if request.send_at:
-        yield f"Send at: {request.send_at:%A %d %B, %H:%M %Z}"
+        yield f"Send at: {day_and_time(request.send_at)}"
     yield from map(file_line, request.files)
     cited = {id_ for sentence in checked.draft.sentences for id_ in sentence.cites}
     places = (note.speaker for note in request.notes if note.is_source and note.id in cited)

@@ -129,7 +129,7 @@ def _learn(context: Context) -> None:
     unedited = [draft for draft in drafts if not any(each.own for each in draft.sentences)]
     voice = learn_voice(profile.voice, (unedited or drafts)[-1], drafts[-1])
     if shows_manner(conversation.versions):
-        text = "".join(s.before + s.text for s in drafts[-1].sentences if s.role != "footer")
+        text = drafts[-1].without_footer
         to = conversation.summary.to_line
         outsiders = outside(conversation.request.recipients, conversation.author, context.policy)
         audience = to and f"{to} ({'outside the company' if outsiders else 'a colleague'})"

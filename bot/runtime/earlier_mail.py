@@ -69,7 +69,7 @@ def _as_mail(conversation: Conversation, profile: Profile) -> EarlierMail:
     return mail.but(
         went=True,
         subject=draft.subject,
-        body="".join(s.before + s.text for s in draft.sentences if s.role != "footer"),
+        body=draft.without_footer,
         recipients=tuple(
             p for p in mail.recipients if (p.address or p.chat) not in delivery.refused
         ),

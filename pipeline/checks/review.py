@@ -133,7 +133,7 @@ def _name_of(rubric: Rubric) -> str:
 
 
 def as_text(draft: Draft) -> str:
-    body = "".join(s.before + s.text for s in draft.sentences if s.role != "footer")
+    body = draft.without_footer
     return f"Subject: {draft.subject}\n\n{body}" if draft.subject else body
 
 

@@ -12,6 +12,7 @@ from pipeline.checks.texts import Texts, finding
 from pipeline.checks.value_index import Placed, days_of
 from pipeline.draft import Working
 from pipeline.findings import Finding
+from pipeline.text.days import long_day
 from pipeline.values import Value, find_values
 from pipeline.values.formula import Amount, Formula, Operand, Result, read_formula
 from pipeline.values.numbers import SECONDS
@@ -225,7 +226,7 @@ def _worded(formula: Formula, spellings: list[str]) -> str:
 
 def _spelled(result: Result) -> str:
     if isinstance(result, date):
-        return f"{result:%A} {result.day} {result:%B %Y}"
+        return long_day(result)
     if isinstance(result, time):
         return f"{result:%H:%M}"
     number = f"{result.number:,.4f}".rstrip("0").rstrip(".")

@@ -18,6 +18,7 @@ from pipeline.prompts import load_prompt
 from pipeline.run import Pipeline
 from pipeline.steps import SetNotes
 from pipeline.style.finish import signed
+from pipeline.text.days import long_day
 from pipeline.trace import Tracer
 from pipeline.work import Plan
 from pipeline.write.plain import compose
@@ -66,9 +67,7 @@ class _Chat:
 
     async def _ask(self, user: str) -> BaselineReply:
         prompt, now = load_prompt("baseline"), self.author.now
-        system = prompt.text.format(
-            today=f"{now:%A} {now.day} {now:%B %Y}", sender=self.author.name or "not known"
-        )
+        system = prompt.text.format(today=long_day(now), sender=self.author.name or "not known")
         with self.tracer.span("write", user) as span:
             span.actor, span.prompt_version = self.model.label, prompt.version
             reply = await self.model.ask(system, user, BaselineReply)

@@ -17,6 +17,7 @@ from pipeline.request import (
     Recipient,
     Request,
 )
+from pipeline.text.days import long_day
 from pipeline.text.quotes import contains
 from pipeline.text.sentences import parse_draft
 from pipeline.text.wordlists import content_words, words_of
@@ -56,7 +57,7 @@ def is_to(text: str, people: Iterable[Recipient]) -> bool:
 
 
 def day_of(mail: EarlierMail) -> str:
-    return f"{mail.at:%A} {mail.at.day} {mail.at:%B %Y}"
+    return long_day(mail.at)
 
 
 def label_of(mail: EarlierMail) -> str:

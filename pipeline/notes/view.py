@@ -7,6 +7,7 @@ from pipeline.author import Author
 from pipeline.note import Note
 from pipeline.notes.columns import usable_columns
 from pipeline.request import Mark, Request
+from pipeline.text.days import long_day
 
 
 def request_view(request: Request, author: Author) -> dict[str, Any]:
@@ -18,9 +19,8 @@ def request_view(request: Request, author: Author) -> dict[str, Any]:
         if isinstance(each, Mark) and each.later
         if each.use == "fact"
     )
-    day = request.written_at
     return {
-        "today": f"{day:%A} {day.day} {day:%B %Y}",
+        "today": long_day(request.written_at),
         "author": author.name,
         "to": [to.name or to.address for to in request.recipients if to.field == "to"],
         "notes": lines_of(first),

@@ -125,6 +125,11 @@ def bold(spans: Spans) -> Spans:
     return tuple(replace(span, looks=span.looks | {"bold"}) for span in spans)
 
 
+def wrapped(words: str, mark: str) -> str:
+    """A mark holds only on one line, and only where it touches the words."""
+    return re.sub(r"\S(?:[^\n]*\S)?", lambda found: f"{mark}{found[0]}{mark}", words)
+
+
 def _laid_out(document: Document, marks: _Marks) -> list[Span]:
     return [span for block in document for span in (_BREAK, *_block(block, marks))][1:]
 
@@ -175,15 +180,9 @@ def _marked(spans: Iterable[Span], looks: tuple[tuple[Look, str], ...]) -> str:
         return "".join(span.text for span in spans)
     (look, mark), parts = looks[0], []
     for has_it, run in groupby(spans, lambda span: look in span.looks):
-        lines = _marked(run, looks[1:]).split("\n")
-        parts.append("\n".join(_wrapped(line, mark) if has_it else line for line in lines))
+        words = _marked(run, looks[1:])
+        parts.append(wrapped(words, mark) if has_it else words)
     return "".join(parts)
-
-
-def _wrapped(line: str, mark: str) -> str:
-    """Chat apps read a mark only where it touches a word."""
-    words = line.strip()
-    return line.replace(words, f"{mark}{words}{mark}", 1) if words else line
 
 
 def _width(text: str) -> int:

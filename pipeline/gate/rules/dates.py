@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from pipeline.gate.rules.mentions import Mention, excerpt
 from pipeline.note import Note
 from pipeline.request import Question
+from pipeline.text.days import long_day
 from pipeline.text.wordlists import pattern, without_code
 from pipeline.values.dates import MONTHS
 
@@ -43,7 +44,7 @@ def ask_dates(notes: Sequence[Note], mentions: Sequence[Mention]) -> Iterator[Qu
 
 
 def _spelt(day: date, month_first: bool) -> str:
-    return f"{day:%A, %B} {day.day}" if month_first else f"{day:%A} {day.day} {day:%B}"
+    return f"{day:%A, %B} {day.day}" if month_first else long_day(day, year=False)
 
 
 def _question(note: Note, words: str, text: str) -> Question:
