@@ -107,8 +107,10 @@ def typed(text: str, conversation: Conversation, policy: Policy) -> Intent:
             return Intent("step", (DraftWithout(),))
         case ("ask_second", whom) if whom.removeprefix("@").casefold() in readers:
             pass  # it is what the message is to ask of its reader
-        case ("ask_second" | "withdraw", _) if phase in ("working", "asking"):
+        case ("ask_second" | "withdraw", _) if phase == "asking":
             pass
+        case ("ask_second" | "withdraw", _) if phase == "working" and policy.model:
+            pass  # read in its turn; with no model it would then start a mail to that colleague
         case (name, argument) if name in get_args(Trigger):
             return Intent(cast(Trigger, name), argument=argument)
     # "Send it now" is a change where the draft is set to go later.

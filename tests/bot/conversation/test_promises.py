@@ -70,6 +70,8 @@ class Promises(RuleBasedStateMachine):
     def click_anything_ever_shown(self, data, by):
         cards = [effect.card for effect in self.world.effects if isinstance(effect, Show)]
         pairs = [(card, b) for card in cards for b in buttons_of(card) if not b.opens]
+        if by == MIRA:  # who may put the secret into her own mail
+            pairs = [(card, b) for card, b in pairs if b.action.verb != "put_back"]
         self._click(*data.draw(st.sampled_from(pairs[::-1])), by)
 
     @precondition(lambda self: self.world.cards[self.conversation.card_id].buttons)
