@@ -87,6 +87,16 @@ class CheckResults(Frozen):
     kind: Literal["check_results"] = "check_results"
     checks: tuple[Check, ...]
 
+    @property
+    def lines(self) -> list[list[Check]]:
+        """Those that passed share the first. Each of the others has its own."""
+        passed = [check for check in self.checks if check.state == "passed"]
+        return [*[passed] * bool(passed), *([each] for each in self.checks if each not in passed)]
+
+
+def marked(check: Check) -> str:
+    return f"{CHECK_MARKS[check.state]} {check.label}"
+
 
 class Diff(Frozen):
     kind: Literal["diff"] = "diff"
@@ -173,7 +183,7 @@ def plain_text(block: Block) -> str:
         case Fields():
             return "\n".join(f"{label}: {value}" for label, value in block.rows)
         case CheckResults():
-            return "   ".join(f"{CHECK_MARKS[check.state]} {check.label}" for check in block.checks)
+            return "\n".join("   ".join(map(marked, line)) for line in block.lines)
         case Diff():
             marks = {"same": "{}", "removed": "[-{}-]", "added": "[+{}+]"}
             return "".join(marks[change].format(words) for change, words in block.parts)

@@ -5,6 +5,15 @@ import re
 from adapters.ports import ChannelError
 
 UNCHECKED = "Not checked yet"
+STAGES = {
+    "read": "Reading",
+    "gate": "Looking for gaps",
+    "write": "Writing",
+    "verify": "Checking the facts",
+    "choose": "Choosing a version",
+    "review": "Reviewing",
+    "revise": "Correcting",
+}
 _MARKS = re.compile(r"[\\`*_{}\[\]()#+!~|-]|(?<=\d)\.")
 # Where a platform would find a link or a mention. A word joiner there cannot be seen.
 _LINKABLE = re.compile(r"(?<=\w\.)(?=[^\W\d])|(?<=:)(?=/)|(?<=@)(?=\w)|(?<=<)(?=.)")

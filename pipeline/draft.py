@@ -53,6 +53,10 @@ class Draft(Frozen):
         return "".join(sentence.before + sentence.text for sentence in self.sentences)
 
     @property
+    def cited(self) -> set[int]:
+        return {id_ for sentence in self.sentences for id_ in sentence.cites}
+
+    @property
     def without_footer(self) -> str:
         return "".join(s.before + s.text for s in self.sentences if s.role != "footer")
 

@@ -50,7 +50,7 @@ class FactReport(Frozen):
         return not any(finding.blocks for finding in self.findings)
 
 
-def summary(checks: Sequence[Check], notes: int) -> list[Check]:
+def summary(checks: Sequence[Check], against: str) -> list[Check]:
     """One line for all that passed, and one for each check that failed or did not run."""
     others = [check for check in checks if check.state != "passed"]
     facts = [check for check in checks if check.name != "style"]
@@ -65,7 +65,6 @@ def summary(checks: Sequence[Check], notes: int) -> list[Check]:
         if any(c.state == "not_run" and c.name == "support" for c in facts) and not _reviewed(facts)
         else "Checked"
     )
-    against = {0: "the sources", 1: "your note"}.get(notes, f"your {notes} notes")
     return [Check(name="all", state="passed", label=f"{what} against {against}"), *others]
 
 

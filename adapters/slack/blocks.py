@@ -31,9 +31,10 @@ def layout(block: cards.Block) -> Iterator[Json]:
             yield from small_print(block.text)
         case cards.CheckResults():
             # One element each, so that a line never breaks between a mark and its words.
-            marks = (f"{cards.CHECK_MARKS[check.state]} {check.label}" for check in block.checks)
-            for line in batches(map(text_object, marks), BLOCK_CHARACTERS, MOST_IN_CONTEXT):
-                yield {"type": "context", "elements": line}
+            for checks in block.lines:
+                marks = (text_object(cards.marked(check)) for check in checks)
+                for line in batches(marks, BLOCK_CHARACTERS, MOST_IN_CONTEXT):
+                    yield {"type": "context", "elements": line}
         case cards.Text():
             mark = WARNING if block.style == "warning" else ""
             yield from rich(runs(mark + block.text, "bold" if block.style == "strong" else ""))
@@ -44,6 +45,8 @@ def layout(block: cards.Block) -> Iterator[Json]:
             yield from (DIVIDER, *message(block.document), DIVIDER, *small_print(block.addresses))
         case cards.Diff():
             yield from rich(_changes(block))
+        case cards.Item(left_out=True, buttons=[button]) if size(block.text) <= BLOCK_CHARACTERS:
+            yield row(block.text, button)
         case cards.Item():
             yield from _item(block)
         case cards.Links():

@@ -45,6 +45,15 @@ def row(label: str, value: str, spacing: str) -> Element:
     }
 
 
+def beside(words: list[Element], buttons: list[Element]) -> Element:
+    column = {"type": "Column", "verticalContentAlignment": "center"}
+    columns = [
+        column | {"width": "stretch", "items": words},
+        column | {"width": "auto", "items": buttons},
+    ]
+    return {"type": "ColumnSet", "spacing": "small", "columns": columns}
+
+
 def _lines(runs: Iterable[Run]) -> Iterator[list[Run]]:
     line: list[Run] = []
     length = 0

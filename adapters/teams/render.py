@@ -6,7 +6,18 @@ from typing import Any, Literal, assert_never
 from adapters import cards
 from adapters.cards import CHECK_MARKS, Button, Card
 from adapters.teams.connector import Json, to_json
-from adapters.teams.elements import MUTED, STRONG, Element, Run, box, paragraphs, row, text
+from adapters.teams.elements import (
+    LONGEST_PARAGRAPH,
+    MUTED,
+    STRONG,
+    Element,
+    Run,
+    beside,
+    box,
+    paragraphs,
+    row,
+    text,
+)
 from adapters.teams.letter import letter
 from pipeline.text.document import Document
 
@@ -27,6 +38,7 @@ TEXT_LOOKS: dict[str, Element] = {
     "muted": MUTED,
     "warning": {"color": "attention"},
 }
+QUOTED = {"isSubtle": True, "italic": True}
 CHECK_COLOURS = {"passed": "good", "failed": "attention", "not_run": "default"}
 DIFF_LOOKS: dict[str, Element] = {
     "same": {},
@@ -149,12 +161,11 @@ def _block(block: cards.Block, card: Card) -> list[Element]:
 
 
 def _check_results(block: cards.CheckResults) -> Iterator[Run]:
-    """Checks that passed share a line. Each of the others gets its own."""
-    for check in sorted(block.checks, key=lambda check: check.state != "passed"):
-        passed = check.state == "passed"
-        mark = {"color": CHECK_COLOURS[check.state], "size": "small", **STRONG}
-        yield ("" if passed else "\n") + f"{CHECK_MARKS[check.state]}\xa0", mark
-        yield check.label + ("\u2003 " if passed else ""), MUTED
+    for line in block.lines:
+        for check in line:
+            mark = {"color": CHECK_COLOURS[check.state], "size": "small", **STRONG}
+            yield f"{CHECK_MARKS[check.state]}\xa0", mark
+            yield check.label + ("\n" if check is line[-1] else "\u2003 "), MUTED
 
 
 def _changes(diff: cards.Diff) -> Iterator[Run]:
@@ -167,10 +178,10 @@ def _changes(diff: cards.Diff) -> Iterator[Run]:
 
 
 def _item(item: cards.Item, card: Card) -> list[Element]:
-    quotes = [
-        line for quote in item.quotes for line in text(f"“{quote}”", {"isSubtle": True}, "small")
-    ]
+    quotes = [line for quote in item.quotes for line in text(quote, QUOTED, "small")]
     actions = [*(_button(button, card) for button in item.buttons), *_links(item.links)]
+    if item.left_out and len(item.text) <= LONGEST_PARAGRAPH:
+        return [beside(text(item.text, MUTED), _action_rows(actions))]
     items = [*text(item.text), *quotes, *_action_rows(actions)]
     look: Element = {"style": "warning"} if item.warning else {"separator": True}
     return box(items, spacing="medium", **look)

@@ -16,6 +16,7 @@ from adapters.events import Click, File, Message, Person, Place
 from adapters.local import local_person
 from adapters.outgoing import Handed
 from adapters.ports import Channel, ChannelError, Handover, Inbox, Preview, View
+from adapters.streaming import STAGES
 from adapters.terminal.keyboard import Command, Keyboard, Piped, Typing
 from adapters.terminal.preview import last_lines
 from adapters.terminal.screen import Screen
@@ -29,11 +30,12 @@ Type or paste notes, and end them with an empty line. For example:
   - invoice 1042 for $900 is still open
 """
 HELP = """\
-A card lists its own commands, such as /approve or /1. Nothing else that you type approves.
+A card lists its commands, such as /approve or /1. Nothing else approves.
 /revise TEXT   a command's question, answered on the same line
 /attach PATH   add a file to your next message
 /new           start another request
-/back #3       return to the request of card 3; /approve #3 uses that card's button
+/back #3       return to the request of card 3
+/approve #3    use a button of card 3
 /quit          finish what is pending, and leave
 Alt-Enter adds an empty line to a message."""
 
@@ -118,7 +120,7 @@ class TerminalChannel(Channel):
             raise ChannelError(reason, passing=False) from None
 
     async def progress(self, place: Place, stage: str) -> None:
-        self._keyboard.announce(f"Working: {stage}")
+        self._keyboard.announce(f"{STAGES.get(stage, stage)}…")
 
     async def open_preview(self, place: Place) -> Preview:
         return _UnderThePrompt(self._keyboard, self._screen)

@@ -12,13 +12,14 @@ from rich.style import Style
 from rich.text import Text as Line
 
 from adapters import cards
-from adapters.cards import CHECK_MARKS, Block, Button, Card, Link
+from adapters.cards import Block, Button, Card, Link, marked
 from pipeline.text.markup import plain_spans
 from pipeline.text.spans import Span
 
 Commands = dict[str, Button | Link]
 
-RESERVED = ("attach", "back", "help", "new", "quit")
+# "Send me a test" must not look like the command that sends the draft.
+RESERVED = ("attach", "back", "help", "new", "quit", "send")
 TEXT_STYLES = {"plain": "", "strong": "bold", "muted": "dim", "warning": "yellow"}
 CHECK_STYLES = {"passed": "green", "failed": "red", "not_run": "dim"}
 LOOKS = {"bold": "bold", "italic": "italic", "strike": "strike", "code": "cyan"}
@@ -52,10 +53,8 @@ def _block(block: Block, commands: Commands) -> Iterator[Line]:
         case cards.Letter():
             yield Line.assemble("\n", *map(_span, plain_spans(block.document)), "\n")
         case cards.CheckResults():
-            yield _row(
-                plain(f"{CHECK_MARKS[check.state]} {check.label}", CHECK_STYLES[check.state])
-                for check in block.checks
-            )
+            for line in block.lines:
+                yield _row(plain(marked(check), CHECK_STYLES[check.state]) for check in line)
         case cards.Diff():
             looks = {
                 "same": ("{}", "dim"),
@@ -66,9 +65,12 @@ def _block(block: Block, commands: Commands) -> Iterator[Line]:
                 plain(looks[change][0].format(words), looks[change][1])
                 for change, words in block.parts
             )
+        case cards.Item(left_out=True):
+            yield _row([plain(block.text), _numbered(block.buttons, commands)])
         case cards.Item():
             yield plain(block.text, "yellow" if block.warning else "")
-            yield from (plain(f"  > {quote}", "dim") for quote in block.quotes)
+            quoted = (line for quote in block.quotes for line in quote.split("\n"))
+            yield from (plain(f"  > {line}", "dim") for line in quoted)
             if block.buttons or block.links:
                 yield Line("  ") + _numbered((*block.buttons, *block.links), commands)
         case cards.Links():

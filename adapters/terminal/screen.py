@@ -30,17 +30,21 @@ class Screen:
         self._standing: dict[str, Printed] = {}  # by reference, oldest first
 
     def say(self, text: str, style: str = "dim") -> None:
-        self.console.print(plain(text, style), soft_wrap=True)
+        """A long word, such as a link or a path, stays whole so that it can be copied."""
+        is_prose = max(map(len, text.split()), default=0) < self.console.width
+        self.console.print(
+            plain(text, style), soft_wrap=not (is_prose and self.console.is_terminal)
+        )
 
     def show(self, card: Card, place: Place | None, reference: str) -> Printed:
         lines, commands = render(card)
         printed = Printed(len(self._printed) + 1, card, place, commands)
-        if card.kind == "status" and not commands:
+        if card.kind == "status":
             self.say(card.title or card.text)
         elif card.kind != "earlier":
             self._print(printed, lines)
+            self._printed.append(printed)
         # Only now: a card that could not be printed must not be approved.
-        self._printed.append(printed)
         self._standing[reference] = printed
         return printed
 

@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from adapters.cards import CHECK_MARKS, Letter
+from adapters.streaming import STAGES
 from adapters.web.letter import letter_html
 
 MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -50,7 +51,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"CHECK_MARKS": CHECK_MARKS, "digest": digest}
+    environment.globals |= {"CHECK_MARKS": CHECK_MARKS, "STAGES": STAGES, "digest": digest}
     environment.globals |= {"Letter": Letter, "letter_html": letter_html}
     environment.tests["linkable"] = lambda url: url.startswith(LINK_SCHEMES)
     return environment

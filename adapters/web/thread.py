@@ -50,9 +50,17 @@ class Thread:
     @property
     def entries(self) -> list[tuple[Post, Workbench | None]]:
         """The last card that shows the latest draft has the workbench."""
-        entries: list[tuple[Post, Workbench | None]] = [(post, None) for post in self.posts]
-        for index, post in reversed(list(enumerate(self.posts))):
+        posts = list(filter(_says_something, self.posts))
+        entries: list[tuple[Post, Workbench | None]] = [(post, None) for post in posts]
+        for index, post in reversed(list(enumerate(posts))):
             if post.card and (workbench := workbench_for(post.card, self.transcript)):
                 entries[index] = post, workbench
                 break
         return entries
+
+
+def _says_something(post: Post) -> bool:
+    """A chat needs a line in the place of a card that has moved down. A page does not."""
+    if (card := post.card) is None:
+        return bool(post.text)
+    return card.kind != "earlier" or bool(card.title) or len(card.blocks) > 1

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 
 from pydantic import ValidationError
 
-from adapters.cards import Action, Button, Card, Diff, Letter
+from adapters.cards import Action, Button, Card, Diff, Item, Letter
 from adapters.diff import word_diff
 from adapters.ports import Transcript
 from adapters.web.letter import Marked, Piece
@@ -26,6 +26,7 @@ VERSIONS_COMPARED = 10
 @dataclass(frozen=True)
 class Receipts:
     notes: tuple[Note, ...]
+    background: tuple[Note, ...]  # the lines of a pasted mail or a thread that nothing cites
     left_out: tuple[LeftOut, ...]
     missing: list[int]  # notes that the draft lacks, in whole or in part
     subject: list[Piece]
@@ -47,6 +48,7 @@ class Workbench:
     variants: list[Choice]  # the draft itself first; empty where there is no other
     checklist: tuple[Check, ...]
     unmet: list[str]
+    put_back: dict[int, Button]  # the card's own, by the place of the left-out note
 
 
 def workbench_for(card: Card, transcript: Transcript) -> Workbench | None:
@@ -68,6 +70,12 @@ def workbench_for(card: Card, transcript: Transcript) -> Workbench | None:
         variants=_choices(card, checked, transcript) if checked.variants else [],
         checklist=checked.checklist,
         unmet=list(unmet(transcript, work.request.options, checked)),
+        put_back={
+            int(button.action.argument): button
+            for item in card.blocks
+            if isinstance(item, Item) and item.left_out
+            for button in item.buttons
+        },
     )
 
 
@@ -80,10 +88,13 @@ def receipts(request: Request, draft: Draft, findings: Sequence[Finding]) -> Rec
     def numbered(ids: Iterable[int]) -> list[int]:
         return sorted(kept.intersection(ids))
 
-    cited = {id_ for sentence in draft.sentences for id_ in sentence.cites}
+    cited = draft.cited
+    shown = [note for note in request.notes if not note.is_source or note.id in cited]
+    aside = {note.id for note in shown if note.words("pasted") == note.text} - cited
     lacking = (note for found in findings if found.sentence is None for note in found.note_ids)
     return Receipts(
-        notes=tuple(note for note in request.notes if not note.is_source or note.id in cited),
+        notes=tuple(note for note in shown if note.id not in aside),
+        background=tuple(note for note in shown if note.id in aside),
         left_out=request.left_out,
         missing=numbered(lacking),
         subject=marked(draft.subject, SUBJECT),

@@ -1,7 +1,8 @@
 """Checking a draft that was written elsewhere."""
 
 from adapters.cards import Action, Button, Card, Input
-from bot.cards.findings import check_lines, finding_item
+from bot.cards.checked import check_lines, your_notes
+from bot.cards.findings import finding_item
 from bot.cards.notices import notice
 from bot.cards.wording import counted
 from bot.domain.events import TextChecked
@@ -35,6 +36,5 @@ def check_result(result: TextChecked) -> Card:
     if report.ok and not report.complete:
         title = "Not fully checked"
     items = [finding_item(finding, result.notes) for finding in report.findings]
-    return Card(
-        kind="notice", title=title, blocks=(*check_lines(report.checks, len(result.notes)), *items)
-    )
+    lines = check_lines(report.checks, your_notes(len(result.notes)))
+    return Card(kind="notice", title=title, blocks=(*lines, *items))

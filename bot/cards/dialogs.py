@@ -21,6 +21,11 @@ from pipeline.style.manners import PRESETS, SIZES, TONES
 MOST_EARLIER_DRAFTS = 5
 UNSET = "As it is"
 SUBJECT_CHOICES = {"With a subject": True, "Without a subject": False}
+IN_WORDS = {
+    "language": "Such as German",
+    "audience": "Such as a new customer",
+    "purpose": "Such as getting a reply this week",
+}
 
 
 def dialog_for(situation: Situation, person_id: str, action: Action) -> Card:
@@ -97,17 +102,25 @@ def _restyle(conversation: Conversation, policy: Policy) -> Card:
         return Input(name=name, label=name.title(), value=UNSET, choices=(UNSET, *choices))
 
     blocks: list[Block] = [choice("format", *FORMAT_CHOICES), choice("subject", *SUBJECT_CHOICES)]
-    if policy.model and not conversation.request.own_words:
+    if _has_writer(conversation, policy):
         polish = button(conversation, "Polish", "polish")
         blocks = [
             choice("tone", *TONES),
             choice("size", *SIZES),
             choice("preset", *PRESETS),
             *blocks,
-            *(Input(name=name, label=name.title()) for name in ("language", "audience", "purpose")),
-            Item(text="Or keep these and give the draft a last edit pass.", buttons=(polish,)),
+            *(Input(name=name, label=name.title(), hint=hint) for name, hint in IN_WORDS.items()),
+            Item(text="Or change none of these, and just tidy the wording.", buttons=(polish,)),
         ]
-    return _form(conversation, "Style", "Rewrite", "restyle", *blocks)
+    return _form(conversation, style_label(conversation, policy), "Rewrite", "restyle", *blocks)
+
+
+def style_label(conversation: Conversation, policy: Policy) -> str:
+    return "Tone, size and format" if _has_writer(conversation, policy) else "Format"
+
+
+def _has_writer(conversation: Conversation, policy: Policy) -> bool:
+    return bool(policy.model) and not conversation.request.own_words
 
 
 def _versions(conversation: Conversation, policy: Policy) -> Card:

@@ -3,9 +3,11 @@
 from adapters.cards import Block, Button, Card, Fields, Item, Text
 from bot.cards.buttons import button
 from bot.cards.changes import what_changed
+from bot.cards.checked import check_lines, sources_of
+from bot.cards.dialogs import style_label
 from bot.cards.envelope import envelope, heading, is_private
 from bot.cards.files import file_items
-from bot.cards.findings import check_lines, finding_items, left_out_items
+from bot.cards.findings import finding_items, left_out_items
 from bot.cards.rows import before_approval
 from bot.cards.saved import save_button
 from bot.cards.wording import chat_hint, counted, muted, remarks, shortened, warning
@@ -28,7 +30,7 @@ def draft_card(conversation: Conversation, situation: Situation) -> Card:
         *remarks(conversation),
         *([held] if checked.blocked else []),
         *envelope(conversation, situation, private=is_private(conversation)),
-        *check_lines(checked.checks, len(conversation.request.facts)),
+        *check_lines(checked.checks, sources_of(conversation.request, checked.draft)),
         *finding_items(conversation),
         *before_approval(conversation),
         *what_changed(conversation),
@@ -112,7 +114,7 @@ def _offer(conversation: Conversation) -> Item:
     choices = [button(conversation, f"Add {offered[0].address}"[:70], "recipients", "first")]
     if len(offered) > 1:
         choices.append(button(conversation, "Add all", "recipients", "all"))
-    people = ", ".join(f"{each.label} ({each.field})" for each in offered)
+    people = ", ".join(f"{each.label} in {each.field.title()}" for each in offered)
     return Item(text=f"Not added unless you say so: {people}", buttons=tuple(choices))
 
 
@@ -127,7 +129,7 @@ def _stated_terms(conversation: Conversation, terms: Terms) -> list[Block]:
     if terms.refusal:
         lines.append(warning(terms.refusal))
     if terms.lacks_reader:
-        lines.append(muted(f"{terms.hand_back} Add one above to send it."))
+        lines.append(muted(f"{terms.hand_back} Add one above."))
     elif terms.hand_back:
         lines.append(muted(f"{terms.hand_back} Approve gives you the final text to send yourself."))
     elif conversation.request.send_at and not terms.send_at:
@@ -174,9 +176,9 @@ def _approval_buttons(conversation: Conversation, terms: Terms) -> list[Button]:
 
 
 def _menu(conversation: Conversation, situation: Situation) -> tuple[Button, ...]:
-    has_writer = situation.policy.model and not conversation.request.own_words
-    style = "Tone, size and format" if has_writer else "Format"
-    menu = [button(conversation, style, "restyle", opens=True)]
+    menu = [
+        button(conversation, style_label(conversation, situation.policy), "restyle", opens=True)
+    ]
     menu.append(button(conversation, "Schedule", "schedule", opens=True))
     if conversation.version > 1 or conversation.checked.variants:
         menu.append(button(conversation, "Other versions", "versions", opens=True))

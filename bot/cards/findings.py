@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from adapters.cards import Block, Button, CheckResults, Item
+from adapters.cards import Block, Button, Item
 from bot.cards.buttons import button
 from bot.cards.wording import muted, shortened
 from bot.domain.state import Conversation
-from pipeline.findings import SUBJECT, Check, Finding, summary
-from pipeline.note import Note
+from pipeline.findings import SUBJECT, Finding
+from pipeline.limits import MAX_CHARACTERS
+from pipeline.note import LeftOut, Note
 
 MOST_FINDINGS = 8
 REASONS = {
@@ -18,10 +19,6 @@ REASONS = {
     "unsettled": "not settled",
     "removed": "you removed it",
 }
-
-
-def check_lines(checks: Sequence[Check], notes: int) -> list[CheckResults]:
-    return [CheckResults(checks=(check,)) for check in summary(checks, notes)]
 
 
 def finding_items(conversation: Conversation) -> list[Block]:
@@ -54,12 +51,20 @@ def left_out_items(conversation: Conversation, last: int = 0, length: int = 160)
     """The `last` few, or all of them. For the author alone."""
     return [
         Item(
-            text=f"Left out: “{shortened(each.note.text, length)}” ({REASONS[each.reason]})",
+            text=left_out_line(each, length),
             buttons=(button(conversation, "Put back", "put_back", index),),
             left_out=True,
         )
         for index, each in list(enumerate(conversation.request.left_out))[-last:]
     ]
+
+
+def left_out_line(gone: LeftOut, length: int = MAX_CHARACTERS) -> str:
+    note = gone.note
+    what = f"“{shortened(note.text, length)}”"
+    if note.origin == "column":
+        what = f"the column “{note.text.strip('{}')}”"
+    return f"Left out: {what} ({REASONS[gone.reason]})"
 
 
 def _remedies(conversation: Conversation, index: int, finding: Finding) -> tuple[Button, ...]:

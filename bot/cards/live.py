@@ -14,12 +14,18 @@ from bot.domain.situation import Situation
 from bot.domain.state import Conversation
 from bot.domain.terms import HIDDEN
 
+SHOWS_DRAFT = ("review", "second_approval", "waiting")
+MOVED_ON = muted("Continued below.")
+
 
 def live_card(conversation: Conversation, situation: Situation) -> Card:
     return without_bcc(_live_card(conversation, situation), conversation)
 
 
-def earlier_card(conversation: Conversation, situation: Situation) -> Card:
+def earlier_card(conversation: Conversation, now: Conversation, situation: Situation) -> Card:
+    """A draft that is only shown again has nothing to restore, and need not stand there twice."""
+    if now.version == conversation.version and {now.phase, conversation.phase} <= {*SHOWS_DRAFT}:
+        return Card(kind="earlier", blocks=(MOVED_ON,))
     return without_bcc(_earlier_card(conversation, situation), conversation)
 
 
@@ -68,21 +74,20 @@ def _live_card(conversation: Conversation, situation: Situation) -> Card:
 
 
 def _earlier_card(conversation: Conversation, situation: Situation) -> Card:
-    moved_on = muted("Continued below.")
     if conversation.phase == "asking" and not progress.asks_about_bcc_in_public(conversation):
         return progress.earlier_question_card(conversation)
-    if conversation.phase in ("review", "second_approval", "waiting"):
+    if conversation.phase in SHOWS_DRAFT:
         letter = envelope(conversation, situation, private=is_private(conversation))
-        restore = button(conversation, "Restore", "restore", conversation.version)
+        restore = button(conversation, "Restore this draft", "restore", conversation.version)
         return Card(
             kind="earlier",
             title=heading(conversation),
-            blocks=(*letter, moved_on),
+            blocks=(*letter, MOVED_ON),
             buttons=(restore,),
         )
     if conversation.phase == "undelivered":
         return _live_card(conversation, situation).but(kind="earlier", buttons=())
-    return Card(kind="earlier", blocks=(*map(muted, conversation.remarks), moved_on))
+    return Card(kind="earlier", blocks=(*map(muted, conversation.remarks), MOVED_ON))
 
 
 def _discarded_card(conversation: Conversation) -> Card:

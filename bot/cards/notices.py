@@ -118,7 +118,8 @@ def help_card(situation: Situation) -> Card:
     second = "ask Oskar to approve · " if has_colleagues(situation.profile.person) else ""
     commands = (
         ("Change a draft", "reply: change 40 to 45 · add … · remove … · cc … · send Monday 9am"),
-        ("With a draft", f"{test}{second}restore draft 1 · discard"),
+        ("With a draft", f"{test}{second}also as a text · restore draft 1 · discard"),
+        ("With your notes", "a file · a mail to answer · a table of readers, for one mail each"),
         ("Memory", "remember that … · my facts · learn my voice: … · remind me on Wednesday"),
         ("Any time", "drafts · profile · check · forget me · help"),
     )

@@ -6,11 +6,12 @@ from adapters.cards import Block, Button, Card, Links, Text
 from adapters.mail.links import compose_links
 from adapters.outgoing import Delivery
 from bot.cards.buttons import button
-from bot.cards.envelope import envelope, is_private
+from bot.cards.envelope import FORMAT_NAMES, envelope, is_private
 from bot.cards.rows import outcome_lines, rows_left_behind
 from bot.cards.saved import save_button
 from bot.cards.wording import OUTCOMES, counted, muted, nothing_sent, remarks, warning, when
 from bot.domain.pending import PendingReply
+from bot.domain.rows import unsent_rows
 from bot.domain.situation import Situation
 from bot.domain.state import Conversation
 from bot.domain.terms import HIDDEN, outgoing_of
@@ -36,7 +37,9 @@ def waiting_card(conversation: Conversation, situation: Situation) -> Card:
 
 
 def sending_card(conversation: Conversation, situation: Situation) -> Card:
-    return _card(conversation, situation, "Sending…").but(kind="status")
+    count = len(unsent_rows(conversation))
+    title = f"Sending {counted(count, 'mail')}…" if count else "Sending…"
+    return _card(conversation, situation, title).but(kind="status")
 
 
 def delivery_card(conversation: Conversation, situation: Situation, delivery: Delivery) -> Card:
@@ -131,6 +134,8 @@ def _card(
     buttons: Iterable[Button] = (),
 ) -> Card:
     letter = envelope(conversation, situation, private=is_private(conversation))
+    if conversation.request.one_of_several:
+        title += f" · {FORMAT_NAMES[conversation.request.format]}"
     return Card(
         kind="outcome", title=title, blocks=(*before, *letter, *after), buttons=tuple(buttons)
     )

@@ -92,4 +92,4 @@ def _cautions(conversation: Conversation, situation: Situation) -> Iterator[Bloc
     elif conversation.reached:
         yield warning("Those whom it already reached are left off.")
     elif conversation.phase not in (*CLOSED, "waiting", "sending"):
-        yield muted(f"{nothing_sent(conversation)}. If you send it yourself, discard it here.")
+        yield muted(f"{nothing_sent(conversation)}. If you send it yourself, discard the draft.")

@@ -2,8 +2,8 @@
 
 from adapters.cards import Card, Text
 from bot.cards.buttons import button
+from bot.cards.checked import check_lines
 from bot.cards.envelope import envelope
-from bot.cards.findings import check_lines
 from bot.cards.notices import notice
 from bot.cards.rows import rows_left_behind
 from bot.cards.wording import shortened
@@ -17,7 +17,7 @@ def request_card(conversation: Conversation, situation: Situation) -> Card:
         title=f"{conversation.author.name} asks for your approval",
         blocks=(
             *envelope(conversation, situation, private=False),
-            *check_lines(conversation.checked.checks, 0),
+            *check_lines(conversation.checked.checks),
             *rows_left_behind(conversation),
             Text(text="It goes out only once you have both approved it.", style="muted"),
         ),

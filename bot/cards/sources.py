@@ -10,6 +10,7 @@ from bot.domain.state import Conversation
 from pipeline.draft import Sentence
 from pipeline.limits import MAX_CHARACTERS
 from pipeline.note import Note
+from pipeline.notes.columns import usable_columns
 from pipeline.request import Replace
 from pipeline.text.markup import inline_text
 
@@ -63,10 +64,19 @@ def _leave_out(note: Note, *, alone: bool) -> str:
 
 def _for_the_author(conversation: Conversation) -> Iterator[Block]:
     request = conversation.request
+    checked, cited = conversation.checked, conversation.checked.draft.cited
+    missing = {id_ for each in checked.findings if each.sentence is None for id_ in each.note_ids}
+    if lacking := tuple(note.text for note in request.facts if note.id in missing - cited):
+        yield Item(text="Not in the draft", quotes=lacking)
     typed = (note for note in request.typed if not note.file or note.kept())
-    context = [words for note in typed if (words := note.words("context", "command"))]
-    if context := [*context, *conversation.checked.background]:
+    own = (note for note in typed if note.origin != "column")
+    context = [words for note in own if (words := note.words("context", "command"))]
+    if context := [*context, *checked.background]:
         yield Item(text="Taken as instructions or background", quotes=tuple(context))
+    if any(note.origin == "quoted" and note.id not in cited for note in request.notes):
+        yield muted("The pasted mail was read as background.")
+    if columns := [note.text for note in usable_columns(request).values()]:
+        yield muted(f"Columns that the draft may use: {', '.join(columns)}")
     corrections = [each for each in request.amendments if isinstance(each, Replace)]
     if corrections:
         yield Text(text="Corrected by you", style="strong")

@@ -12,8 +12,10 @@ def full_status(conversation: Conversation, profile: Profile) -> str:
         soon = f"on {when(conversation.due_at, profile)}" if is_scheduled else "in a moment"
         return f"It is approved and goes out {soon}. Undo stops it."
     if phase in ("undelivered", "finished") and delivery and conversation.delivered_at:
-        outcome = f"{OUTCOMES[conversation.outcome]}: {when(conversation.delivered_at, profile)}."
-        return f"{where_it_stands(conversation)} {outcome}"
+        at = when(conversation.delivered_at, profile)
+        if conversation.outcome == "sent":
+            return f"Sent on {at}."
+        return f"{OUTCOMES[conversation.outcome]} on {at}. {where_it_stands(conversation)}"
     if phase == "working":
         return f"{nothing_sent(conversation)}."
     if phase == "review" and conversation.checked.blocked:

@@ -8,10 +8,7 @@ from bot.domain.state import Conversation, Outcome, Profile
 from pipeline.text.days import long_day
 
 MOST_UNREAD = 5
-ONE_OF_SEVERAL = (
-    "One of several formats, each approved on its own. A corrected fact reaches all that are "
-    "unsent; for any other change, say which one you mean."
-)
+ONE_OF_SEVERAL = "Each format is approved on its own. To change just one, name it."
 OUTCOMES: dict[Outcome, str] = {
     "blocked": "Held back",
     "handed_back": "Handed back, not sent",

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -20,13 +21,30 @@ from bot.cli.commands import eval as evaluate
 from pipeline.errors import UserError
 
 app = typer.Typer(
-    help="Turn bullet notes into a checked draft, and send only what you approve.",
+    help="Turn rough notes into a checked draft, and send only what you approve.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
 for module in (init, serve, draft, check, trace, evaluate, calibrate, doctor, teams_package, admin):
     module.register(app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"draftgate {version('draftgate')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None: ...
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from adapters.cards import CHECK_MARKS
 from bot.cli.batch import print_rows
 from pipeline.author import Author
 from pipeline.checks.facts import refuse_unfit
@@ -18,7 +19,7 @@ from pipeline.run import Pipeline, build_pipeline
 from pipeline.text.sentences import parse_draft, peel_subject
 
 _FAULTY, _UNCHECKED = 1, 3
-_MARKS = {"passed": ("✓", "green"), "failed": ("✗", "red"), "not_run": ("–", "yellow")}
+_COLOURS = {"passed": "green", "failed": "red", "not_run": "yellow"}
 
 
 class Pair(BaseModel):
@@ -99,7 +100,7 @@ def _show(report: FactReport, source: str, text: str, author: Author) -> None:
 
 
 def _line(state: str, label: str) -> Text:
-    return Text.assemble(_MARKS[state], " ", _printable(label))
+    return Text.assemble((CHECK_MARKS[state], _COLOURS[state]), " ", _printable(label))
 
 
 def _marked(words: str, found: Finding) -> Text:

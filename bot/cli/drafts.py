@@ -10,8 +10,11 @@ import typer
 from pydantic import BaseModel
 from rich.console import Console
 
+from adapters.cards import marked
 from adapters.terminal.preview import live_preview
+from bot.cards.checked import sources_of
 from bot.cards.files import file_line
+from bot.cards.findings import left_out_line
 from bot.cards.wording import day_and_time
 from bot.cli.batch import print_rows
 from bot.cli.common import read_input
@@ -33,7 +36,7 @@ from pipeline.work import Checked
 from pipeline.write.rows import checked_rows, filled
 
 _EXIT_CODES = {"refused": 2, "error": 1}
-_MARKS = {"passed": "✓", "failed": "✗", "not_run": "–"}
+_NEEDS_A_MODEL = ("tone", "preset", "size", "audience", "purpose", "language", "variants")
 
 
 class Case(BaseModel):
@@ -191,7 +194,8 @@ def _print(outcome: Outcome) -> None:
     for question in outcome.questions:
         typer.echo(_question(question))
     if outcome.questions:
-        typer.secho('\nRun it again with --answer "…" to reply.', dim=True, err=True)
+        choices = " or ".join(f'"{each}"' for each in outcome.questions[0].choices or "…")
+        typer.secho(f"\nRun it again with --answer {choices} to reply.", dim=True, err=True)
     if (checked := outcome.checked) and outcome.work:
         subject = f"Subject: {checked.draft.subject}\n\n" if checked.draft.subject else ""
         typer.echo(subject + outcome.body)
@@ -214,16 +218,14 @@ def _receipt(request: Request, checked: Checked) -> Iterator[str]:
     if request.send_at:
         yield f"Send at: {day_and_time(request.send_at)}"
     yield from map(file_line, request.files)
-    cited = {id_ for sentence in checked.draft.sentences for id_ in sentence.cites}
+    cited = checked.draft.cited
     places = (note.speaker for note in request.notes if note.is_source and note.id in cited)
     yield from (f"Source: {place}" for place in dict.fromkeys(places))
-    for check in summary(checked.checks, len(request.facts)):
-        yield f"{_MARKS[check.state]} {check.label}"
+    yield from map(marked, summary(checked.checks, sources_of(request, checked.draft)))
     yield from (f"Worked out: {line}" for line in checked.worked_out)
     yield from (f"Assumed: {line}" for line in checked.assumed)
     yield from (f"Taken as background: “{words}”" for words in checked.background)
-    for gone in request.left_out:
-        yield f"Left out: “{gone.note.text}” ({gone.reason})"
+    yield from map(left_out_line, request.left_out)
     yield from (f"Changed: {change}" for change in checked.changes)
     yield from checked.remarks
     for finding in checked.findings:
@@ -231,3 +233,5 @@ def _receipt(request: Request, checked: Checked) -> Iterator[str]:
         yield f"{'Blocked' if finding.blocks else 'Note'}: {words}{finding.reason}"
     if not checked.writer:
         yield "In your own words: no language model wrote this."
+        if unmet := [name for name in _NEEDS_A_MODEL if getattr(request.options, name)]:
+            yield f"Not applied without a model: {', '.join(unmet)}. `draftgate init` adds one."

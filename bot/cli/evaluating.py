@@ -161,8 +161,12 @@ def _progress(total: int) -> Iterator[Callable[[], None]]:
 
 def _print_summary(results: Results) -> None:
     typer.echo("\n".join(headline(results)))
-    typer.echo(f"\n{'':<28}{'Baseline':>10}{'Gated':>10}")
+    baseline = "the plain prompt" if results.models else "the notes as typed, unchecked"
+    typer.echo(f"\nBaseline is {baseline}; Gated is draftgate.")
+    typer.echo(f"{'':<28}{'Baseline':>10}{'Gated':>10}")
     for name, metric in METRICS.items():
-        values = (results.summary[strategy][name] for strategy in STRATEGIES)
+        values = [results.summary[strategy][name] for strategy in STRATEGIES]
+        if all(value is None for value in values):
+            continue
         cells = ("not run" if value is None else shown(value, metric) for value in values)
         typer.echo(f"{metric.label:<28}" + "".join(f"{cell:>10}" for cell in cells))

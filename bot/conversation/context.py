@@ -114,7 +114,7 @@ class Context:
             self.change(touched_at=self.now)  # the card says that the next message continues it
         self.refresh()
         if before and before.card_id and before.id == self.conversation.id:
-            card = earlier_card(before, self.situation)
+            card = earlier_card(before, self.conversation, self.situation)
             self.do(Show(card_id=before.card_id, to=before.place, card=card))
 
     def say(self, text: str, *, private: bool = False, still_going: bool = False) -> None:

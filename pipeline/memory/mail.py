@@ -146,16 +146,16 @@ def with_plain_chase(request: Request, mail: EarlierMail) -> Request:
     words = _CUES["plain_chase"]
     day = f"{mail.at.day} {mail.at:%B}"
     body = [each for each in parse_draft(mail.body).sentences if each.role in ("body", "heading")]
+    source, stock = f"Your message of {day_of(mail)}", "The usual words of a chase"
     said = [
-        (words["opening"].format(day=day), "\n"),
-        *((each.text, each.before or "\n\n") for each in body),
-        (words["closing"], "\n\n"),
+        (words["opening"].format(day=day), "\n", stock),
+        *((each.text, each.before or "\n\n", source) for each in body),
+        (words["closing"], "\n\n", stock),
     ]
     request = amend(request, *(m for n in request.facts for m in marks(n, "", "context")))
-    source = f"Your message of {day_of(mail)}"
     notes = (
-        Note(id=id_, text=text, before=before, origin="sent", speaker=source, file=mail.id)
-        for id_, (text, before) in enumerate(said, next_id(request))
+        Note(id=id_, text=text, before=before, origin="sent", speaker=speaker, file=mail.id)
+        for id_, (text, before, speaker) in enumerate(said, next_id(request))
     )
     return following(amend(request, *(Add(note=note) for note in notes)), mail, in_thread=True)
 

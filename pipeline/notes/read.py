@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pipeline.author import Author
 from pipeline.errors import UserError
 from pipeline.limits import MAX_CHARACTERS, MAX_NOTES
-from pipeline.note import Note, Origin, Part
+from pipeline.note import Note, Origin, Part, Use
 from pipeline.notes.amend import amend, marks, next_id, whole
 from pipeline.notes.files import with_new_files
 from pipeline.notes.forms import command_in, private_lines
@@ -131,7 +131,8 @@ def with_mail(request: Request, mail: QuotedMail, *, later: bool = False) -> Req
 
 def _own(note: Note, line: Line, *, private: bool, obey: bool) -> list[Amendment]:
     if private:
-        return [Add(note=note.but(sealed=True)), whole(note, "private")]
+        use: Use = "command" if PRIVATE_LABEL.fullmatch(line.text) else "private"
+        return [Add(note=note.but(sealed=True)), whole(note, use)]
     if line.text.startswith("<!--") and line.text.endswith("-->"):
         return [Add(note=note), whole(note, "irrelevant")]
     if obey and (command := command_in(line.text, listed=bool(note.mark))):

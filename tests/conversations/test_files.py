@@ -21,6 +21,7 @@ async def test_a_source_is_cited_and_is_not_mailed(slack_chat):
     )
     card = chat.last(notes)
     assert "INTERNAL.docx was read, and is not sent" in words(card)
+    assert "Checked against INTERNAL.docx" in words(card)
     assert "INTERNAL.docx, page 1" in words(await chat.click(card, "Sources"))
     await chat.approve(notes)
     assert "99.9%" in chat.mails[0].text and sent_files(chat.mails[0]) == []

@@ -76,6 +76,7 @@ async def test_a_saved_fact_is_used_with_its_receipt(chat):
     chat.model.script("write", with_link)
     await chat.say(f"remember that my booking link is {LINK}")
     notes = await chat.say(SEND_LINK)
+    assert "against your note and your saved facts" in words(chat.last(notes))
     sources = await chat.click(chat.last(notes), "Sources")
     assert "Your saved fact (" in chat.thread_text(notes) + (words(sources) if sources else "")
     await chat.approve(notes)
@@ -87,8 +88,9 @@ async def test_a_team_document_is_cited_by_file_and_date(workspace, tmp_path):
     (folder / "refunds.md").write_text("Refunds are paid within 30 days.")
     await workspace.start(model=True, DRAFTGATE_FACTS=str(folder))
     said = "Refunds are paid within 30 days."
-    workspace.model.script("write", lambda call: letter(f"Hi,\n\n{said}{cite(call, said)}"))
+    workspace.model.script("write", lambda call: letter(f"Hi,\n\n{said}[n2]{cite(call, said)}"))
     notes = await workspace.say("Email tomas@example.com\n- the usual refund terms")
+    assert "and your team's documents" in words(workspace.last(notes))
     sources = words(await workspace.click(workspace.last(notes), "Sources"))
     assert re.search(r"refunds\.md, line 1 \(\d+ \w+ \d{4}\): Refunds", sources)
 
@@ -150,7 +152,7 @@ async def test_a_chase_joins_the_thread_and_knows_only_what_went_out(chat):
 async def test_whether_a_mail_went_is_answered_from_its_status(chat):
     await sent_invoice(chat)
     await chat.say("Email gus@example.com about the desk\n- the desk is ready")
-    assert "has already been sent" in words(chat.last(await chat.say("did my mail to Ivan go?")))
+    assert "Sent on " in words(chat.last(await chat.say("did my mail to Ivan go?")))
     assert "waiting for approval" in words(chat.last(await chat.say("Did my email to Gus go out?")))
     assert "no record" in words(chat.last(await chat.say("did my mail to Zoe go?")))
     assert len(chat.mails) == 1
@@ -166,6 +168,7 @@ async def test_a_reminder_comes_in_the_thread_with_a_chase_one_click_away(chat, 
     card = await chat.until(notes, "Draft a chase")
     assert "cannot see replies" in words(card)
     await chat.click(card, "Draft a chase")
+    assert "Checked against your earlier message" in words(chat.last(notes))
     await chat.approve(notes)
     assert_chased(chat)
 

@@ -31,12 +31,18 @@ function update(drawn) {
   if (hadFocus && !posts.contains(document.activeElement)) focusComposer();
 }
 
+function whatToType() {
+  if (posts.querySelector(".question")) return "Type your answer";
+  const isOpen = posts.querySelector(".status, .card:not(.earlier) footer :is(.menu, [data-action^=undo], [data-action^=retry])");
+  return isOpen || !posts.querySelector(".outcome") ? "Say what to change" : "Follow up, or ask for a reminder";
+}
+
 function settle(newest) {
   const fresh = !posts.children.length;
   const chat = posts.closest(".chat");
   if (!fresh && chat.classList.contains("fresh")) focusComposer();
   chat.classList.toggle("fresh", fresh);
-  setMode(!posts.dataset.conversation || Boolean(posts.dataset.refused), Boolean(posts.querySelector(".question")));
+  setMode(!posts.dataset.conversation || Boolean(posts.dataset.refused), whatToType());
   setOptions(JSON.parse(posts.dataset.options));
   document.title = [posts.dataset.title, "draftgate"].filter(Boolean).join(" · ");
   if (!fresh) history.replaceState(null, "", posts.dataset.path);

@@ -19,10 +19,10 @@ let options = {};
 const place = () => (fresh ? "notes" : path);
 const changedMenus = () => menus.filter((menu) => menu.value !== String(options[menu.name] ?? ""));
 
-export function setMode(isFresh, isAsked) {
+export function setMode(isFresh, prompt) {
   fresh = isFresh;
   if (box.value) keep(place(), box.value);
-  box.placeholder = fresh ? NOTES : isAsked ? "Type your answer" : "Say what to change";
+  box.placeholder = fresh ? NOTES : prompt;
   send.textContent = fresh ? "Draft it" : "Reply";
   send.classList.toggle("primary", fresh);
   form.classList.toggle("for-notes", fresh);

@@ -21,7 +21,7 @@ def stats(
     days: Annotated[int, typer.Option(min=1, max=36_500, help="How far back to count.")] = 30,
     as_json: AsJson = False,
 ) -> None:
-    """Count what was asked, approved, blocked and sent, a draft's tokens, and the top rules."""
+    """Count requests and their outcomes, tokens a draft, and the rules that fired most."""
     from bot.store import reports
     from bot.store.opening import open_existing
 
@@ -38,7 +38,9 @@ def stats(
             typer.echo(f"  {name.replace('_', ' '):<26}{count:>8,}")
 
 
-def export(person: Annotated[str, typer.Argument(help="An address or a user id.")]) -> None:
+def export(
+    person: Annotated[str, typer.Argument(metavar="PERSON", help="An address or a user id.")],
+) -> None:
     """Print all that is stored about a person, as JSON."""
     from pydantic_core import to_json
 

@@ -10,6 +10,13 @@ from bot.cli.common import Jobs, Sender, Today, author_from, read_input
 _WRITING = "How to write it (words in the notes win over these)"
 
 
+def _choice(flag: str, choices: str) -> object:
+    """Listed in its help, as the column of types would cut the words in two."""
+    return typer.Option(
+        flag, metavar="NAME", help=choices, case_sensitive=False, rich_help_panel=_WRITING
+    )
+
+
 def draft(
     file: Annotated[
         str | None, typer.Argument(metavar="FILE", help="The notes, or - for standard input.")
@@ -32,19 +39,19 @@ def draft(
     sender: Sender = None,
     format_: Annotated[
         Literal["email", "slack", "teams", "whatsapp", "sms"] | None,
-        typer.Option("--format", case_sensitive=False, rich_help_panel=_WRITING),
+        _choice("--format", "email, slack, teams, whatsapp or sms."),
     ] = None,
     tone: Annotated[
         str | None,
-        typer.Option(help="Formal, friendly, firm, or your own words.", rich_help_panel=_WRITING),
+        typer.Option(help="formal, friendly, firm, or your own words.", rich_help_panel=_WRITING),
     ] = None,
     preset: Annotated[
         Literal["professional", "friendly", "persuasive", "creative"] | None,
-        typer.Option(case_sensitive=False, rich_help_panel=_WRITING),
+        _choice("--preset", "professional, friendly, persuasive or creative."),
     ] = None,
     size: Annotated[
         Literal["small", "medium", "large"] | None,
-        typer.Option(case_sensitive=False, rich_help_panel=_WRITING),
+        _choice("--size", "small, medium or large."),
     ] = None,
     audience: Annotated[
         str | None, typer.Option(help="Who reads it.", rich_help_panel=_WRITING)

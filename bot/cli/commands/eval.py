@@ -12,8 +12,9 @@ def evaluate(
     cases: Annotated[
         str | None,
         typer.Argument(
+            metavar="CASES",
             help="A JSON Lines file, - for standard input, or a bundled set: requests, replies, "
-            "core, hard or gate. Default: the last three."
+            "core, hard or gate. Default: core, hard and gate.",
         ),
     ] = None,
     *,

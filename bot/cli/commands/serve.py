@@ -8,7 +8,10 @@ import typer
 
 
 def serve() -> None:
-    """Run the bot for Slack and Teams, or as a web chat where neither is set up."""
+    """Run the bot for Slack and Teams, or as a web chat where neither is set up.
+
+    It listens on HOST and PORT. Settings come from the environment, or from .env in this folder.
+    """
     import asyncio
 
     gc.disable()  # until `tune`: importing makes no garbage, and looking for some slows the start
@@ -21,7 +24,7 @@ def serve() -> None:
 
 
 def chat() -> None:
-    """Have the same conversation in this terminal."""
+    """Draft, revise and approve messages in this terminal."""
     import asyncio
 
     from bot.runtime.logs import log_as_json

@@ -60,6 +60,9 @@ def take_asides(state: Sorted, notes: Sequence[Note], *, on_request_line: bool) 
                 if use == "private":
                     borne_on = _with_nested(borne_on, lines, number)
                 gone[use] |= {each.id: each for each in borne_on}
+    bare = pattern(r"[*_]{0,2}{private_label}[*_]{0,2} ?:[*_]{0,2}")
+    labels = [note for note in gone["private"].values() if bare.fullmatch(note.text)]
+    request = left_out(request, labels, "command")  # with nothing in them to put back
     for use, marked in gone.items():
         request = left_out(request, list(marked.values()), use)
     request = amend(request, *(mark for note in notes for mark in _struck(request, note)))

@@ -1,4 +1,5 @@
 import io
+import re
 import sys
 
 import pytest
@@ -122,3 +123,10 @@ def test_a_command_never_reaches_back_to_an_older_request():
     with pytest.raises(UserError, match="no /approve"):
         later.find("approve", "")
     assert later.find("approve", "#1")[1] == approve
+
+
+async def test_cards_are_numbered_in_turn_and_a_test_mail_is_not_called_send(smtp):
+    settings = smtp.env | {"DRAFTGATE_ADDRESS": "sam@example.com"}
+    output = await piped(f"{NOTES}\n/revise change $900 to $950\n", settings)
+    assert re.findall(r"─ #(\d+)", output) == ["1", "2"]
+    assert "/send-me Send me a test" in output

@@ -123,7 +123,7 @@ async def test_stages_show_live_and_a_finding_is_underlined(page, visit):
         await visit(model.env)
         await expect(page.locator(".model summary")).to_contain_text("claude")
         await say(page, NOTES)
-        await expect(page.get_by_label("Stages")).to_contain_text("Gate")
+        await expect(page.get_by_label("Stages")).to_contain_text("Looking for gaps")
         await expect(page.locator(".sheet mark.fault")).to_have_text("$990")
         await expect(button(page, "Approve")).to_have_count(0)
 

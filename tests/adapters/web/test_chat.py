@@ -189,3 +189,14 @@ async def test_several_formats_each_get_a_card_and_a_text_its_link(app, http):
     assert (await thread.wait_for("· text message")).count(APPROVE) == 2
     await thread.click("Approve")
     assert "1042" in re.search(r'href="sms:[^"]+', await thread.wait_for("Open in Messages"))[0]
+
+
+async def test_a_pasted_mail_is_folded_and_a_left_out_note_is_listed_once(app, http):
+    mail = "From: Ana <ana@example.com>\nTo: sam@example.com\nSubject: Chairs\n\nAny chairs left?"
+    thread = WebThread(http, app.url)
+    await thread.say(f"Reply to her\n- 40 chairs are in stock\nprivate: she pays late\n\n{mail}")
+    card = (await thread.wait_for(APPROVE)).partition("<article")[2]
+    assert card.count("data-note=") == 2 and card.count("she pays late") == 1
+    assert "Any chairs left?" in card.partition('<details class="background">')[2]
+    await thread.click("Put back")
+    await thread.wait_for("She pays late")

@@ -126,3 +126,13 @@ def test_one_message_each_shows_every_row(run):
     assert ana["address"] == "ana@example.com" and "owe $5" in ana["draft"]["body"]
     assert bo["draft"] is None and "valid address" in bo["problem"]
     assert "owe $5" in run("-", given=notes).stdout
+
+
+def test_a_question_names_its_choices_and_one_of_them_answers_it(run):
+    notes = "Tell each of them that we close on Friday\n\nName,Email\nAna,a@x.org\nBo,b@x.org"
+    assert '--answer "One message each" or' in run("-", given=notes).stderr
+    assert "Row 2, to b@x.org" in run("-", "--answer", "One message each", given=notes).stdout
+
+
+def test_an_option_that_needs_a_model_is_not_dropped_in_silence(run):
+    assert "Not applied without a model: tone" in run("-", "--tone", "firm", given=CLEAR).stderr

@@ -204,7 +204,7 @@ def test_after_sending_a_question_is_answered_from_the_true_status(place):
     world.wait(hours=5)
     world.say("did it go?")
     [(_, job)] = world.jobs
-    assert job.history.closed and "Sent: Tuesday 9 March, 19:00" in job.history.status
+    assert job.history.closed and "Sent on Tuesday 9 March, 19:00" in job.history.status
     world.work(answer="Yes, at 19:00.")
     assert world.told.text == "Yes, at 19:00." and world.card.title == "Sent"
 

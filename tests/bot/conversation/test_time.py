@@ -23,6 +23,7 @@ def test_a_send_time_missed_by_over_an_hour_needs_a_fresh_approval():
     world.click("Approve")
     world.wait(minutes=62)
     assert not world.sends and "missed" in world.card.text
+    assert [card.kind for card in world.cards.values() if card.buttons] == ["draft"]
     world.click("Approve")
     world.wait(seconds=10)
     assert len(world.sends) == 1

@@ -101,3 +101,23 @@ def test_help_offers_a_second_approver_only_where_there_are_colleagues(channel, 
     world.profiles[person.id] = world.profiles[MIRA.id].but(person=person)
     world.say("help", by=person)
     assert ("to approve" in world.told.text) == offered
+
+
+def test_asking_a_colleague_during_a_revision_starts_no_mail_to_them():
+    world = World()
+    world.draft("Email tomas@example.com\n- the desk is ready\nprivate: it is blue")
+    world.click("Put back")
+    world.say("ask Oskar to approve")
+    assert "I am working on the next draft" in world.told.text
+    world.work()
+    assert len(world.conversations) == 1
+
+
+@pytest.mark.parametrize("label", ["Private:", "**Private:**", "Internal:"])
+def test_a_bare_label_has_no_row_of_its_own(label):
+    world = World()
+    world.draft(f"Email tomas@example.com\n- the desk is ready\n\n{label}\n- our floor is 7351")
+    rows = [
+        line for line in world.card.text.split("\n") if label.strip("*") in line or "7351" in line
+    ]
+    assert rows == ["Left out: “our floor is 7351” (private)"]

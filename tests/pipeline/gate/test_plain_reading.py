@@ -161,7 +161,8 @@ def test_a_marked_aside_is_left_out_whole_and_listed(aside, reason):
     assert letter(turn) == "The quote is ready."
     assert {why for _, why in left_out(turn)} == {reason}
     listed = " ".join(text for text, _ in left_out(turn))
-    assert set(aside.split()) - {"-", "."} <= set(listed.split())
+    said = " ".join(line for line in aside.split("\n") if not line.endswith(":"))  # a bare label
+    assert set(said.split()) - {"-", "."} <= set(listed.split())
 
 
 @pytest.mark.parametrize(
