@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from email.utils import parseaddr
+from functools import cache
 from typing import Self
 from urllib.parse import unquote, urlsplit
 
@@ -99,6 +100,11 @@ class SmtpMailer:
             raise UserError(self._explain(error)) from None
         return f"{self.host}:{self.port} takes mail from {self.from_address}"
 
+    @property
+    def _is_local_relay(self) -> bool:
+        """One on this machine seldom has a certificate for "localhost"."""
+        return is_loopback(self.host) and not self.implicit_tls
+
     @asynccontextmanager
     async def _session(self) -> AsyncIterator[SMTP]:
         client = SMTP(
@@ -107,7 +113,7 @@ class SmtpMailer:
             use_tls=self.implicit_tls,
             start_tls=False,
             timeout=self.timeout,
-            tls_context=self.tls_context,
+            tls_context=self.tls_context or _tls_context(verify=not self._is_local_relay),
         )
         try:
             await client.connect()
@@ -123,15 +129,14 @@ class SmtpMailer:
             client.close()
 
     async def _secure(self, client: SMTP) -> None:
-        offered, local = client.supports_extension("starttls"), is_loopback(self.host)
-        if not offered and not local:
+        offered = client.supports_extension("starttls")
+        if not offered and not self._is_local_relay:
             raise UserError(
                 f"{self.host} does not offer TLS on port {self.port}. "
                 "Set SMTP_URL to a port that does, usually smtp://…:587 or smtps://…:465."
             )
         if offered:
-            # A relay on this machine seldom has a certificate for "localhost".
-            await client.starttls(validate_certs=not local)
+            await client.starttls()
             await client.ehlo()
 
     def _explain(self, error: Exception) -> str:
@@ -156,6 +161,15 @@ class SmtpMailer:
             case _:
                 server = f"{self.host}:{self.port}"
                 return f"The connection to {server} failed ({_cause(error)}). Check SMTP_URL."
+
+
+@cache
+def _tls_context(*, verify: bool) -> ssl.SSLContext:
+    """Reading the system's certificates takes ten times as long as the rest of a mail."""
+    context = ssl.create_default_context()
+    if not verify:
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context
 
 
 async def _transact(

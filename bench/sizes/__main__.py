@@ -53,7 +53,7 @@ async def _warm_up(chat: Chat, has_local_models: bool) -> None:
 
 
 async def measure(interface: str, names: Sequence[str], times: int, figures: Figures) -> None:
-    with TemporaryDirectory() as folder, FakeSmtp() as smtp, FakeModel() as model:
+    with TemporaryDirectory() as folder, FakeSmtp(tls="starttls") as smtp, FakeModel() as model:
         (team := Path(folder, "team")).mkdir()
         settings = usual_settings() | smtp.env | model.env
         settings |= {"DRAFTGATE_FACTS": str(team), "DRAFTGATE_DAILY_MAILS": "5000"}

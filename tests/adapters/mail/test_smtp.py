@@ -164,6 +164,13 @@ async def test_it_logs_in_over_tls(tls):
             await replace(trusting, password="wrong").probe()
 
 
+async def test_the_systems_certificates_are_not_read_again_for_each_mail(monkeypatch):
+    with FakeSmtp(tls="starttls") as smtp:
+        await mailer(smtp).send(LETTER, {})
+        monkeypatch.delattr(ssl, "create_default_context")
+        assert (await mailer(smtp).send(LETTER, {})).status == "sent"
+
+
 @pytest.mark.parametrize(
     ("reply", "is_microsoft"),
     [
