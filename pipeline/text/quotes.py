@@ -5,14 +5,22 @@ import re
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 # Only in scripts that space their words can a quote be said to end inside one.
 _LETTER = r"[^\W\u0e00-\u0e7f\u3040-\ud7af]"
-_EDGE = rf"(?!(?<={_LETTER}){_LETTER})"
+# Apart from each quote's own pattern, since these ranges take milliseconds to compile.
+_STARTS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d[.,:])\d")
+_ENDS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d)[.,:]\d")
 
 
 def find_all(text: str, words: str) -> list[re.Match[str]]:
     """In any case, spacing and quote marks, but never inside a longer word or number."""
-    inner = r"\s+".join(map(re.escape, words.translate(_STRAIGHT).split()))
-    whole = rf"{_EDGE}(?!(?<=\d[.,:])\d){inner}{_EDGE}(?!(?<=\d)[.,:]\d)"
-    return list(re.finditer(whole, text.translate(_STRAIGHT), re.IGNORECASE)) if inner else []
+    quote = re.compile(r"\s+".join(map(re.escape, words.translate(_STRAIGHT).split())), re.I)
+    text, places, at = text.translate(_STRAIGHT), [], 0
+    while quote.pattern and (found := quote.search(text, at)):
+        if _STARTS_INSIDE.match(text, found.start()) or _ENDS_INSIDE.match(text, found.end()):
+            at = found.start() + 1
+        else:
+            places.append(found)
+            at = found.end()
+    return places
 
 
 def contains(text: str, words: str) -> bool:

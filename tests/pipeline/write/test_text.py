@@ -61,6 +61,7 @@ def test_only_whole_words_and_numbers_are_swapped():
         swap("40 chairs, 140 cups, $1.40, 40.5 kg", "40", "14")
         == "14 chairs, 140 cups, $1.40, 40.5 kg"
     )
+    assert swap("140 40 40", "40 40", "80") == "140 80"
     assert contains("net 30, don’t say  26k", "Don't say 26k")
 
 
