@@ -12,7 +12,7 @@ from adapters.cards import Action
 from adapters.events import Arrival, Click, Message, Person
 from adapters.teams.activity import Account, Activity, MessageAction, QuotedMessage
 from adapters.teams.files import attached
-from adapters.teams.markup import read_html, read_quotes, read_text
+from adapters.teams.markup import read_message, read_quotes, read_text
 from adapters.teams.mentions import Mentions
 from adapters.teams.quotes import card_lines, is_cut_short, referenced, unread_cards
 from adapters.teams.render import ACTION_KEY, ROLE_KEY, TIME_OF_DAY
@@ -52,9 +52,9 @@ class Received:
 
     def message(self) -> Message:
         activity = self.activity
-        text = self._text()
+        text, quoted = self._text_and_quotes()
         edited = activity.type == "messageUpdate"
-        quotes = self._others(read_quotes(self._html() or activity.text) or referenced(activity))
+        quotes = self._others(quoted or referenced(activity))
         # A shared channel can take in whole teams of other companies, whom no roster lists.
         shared = activity.channel_data.channel.type.lower() == "shared"
         return Message(
@@ -139,10 +139,11 @@ class Received:
         )
         return next((part for part in parts if isinstance(part, str)), None)
 
-    def _text(self) -> str:
+    def _text_and_quotes(self) -> tuple[str, list[QuotedMessage]]:
         if (markup := self._html()) is not None:
-            return read_html(markup, self._mentions.as_text)
-        return read_text(self.activity.text, self._mentions.as_text)
+            return read_message(markup, self._mentions.as_text)
+        text = self.activity.text
+        return read_text(text, self._mentions.as_text), read_quotes(text)
 
     def _others(self, quotes: Iterable[QuotedMessage]) -> list[QuotedMessage]:
         """Quoting the bot's own card only points at it, and the card may hold left-out notes."""

@@ -46,26 +46,29 @@ def read_text(text: str, mention: MentionText = at_name) -> str:
 
 
 def read_html(markup: str, mention: MentionText = at_name) -> str:
-    return _tidy("\n".join(_tables(_read(markup, mention).lines)))
+    return read_message(markup, mention)[0]
 
 
 def read_quotes(markup: str) -> list[QuotedMessage]:
-    """The messages that it replies to or forwards, which are no part of its own text."""
-    quotes = []
-    for quote in _read(markup, at_name).quoted:
-        text = _tidy("\n".join(_tables(quote.lines)))
-        said = {"originalMessageContent" if quote.whole else "preview": text}
-        sender = {"senderId": quote.sender_id, "senderName": quote.sender_name}
-        quotes.append(QuotedMessage.model_validate(said | sender))
-    return quotes
+    return read_message(markup, at_name)[1]
 
 
-def _read(markup: str, mention: MentionText) -> "_Reader":
+def read_message(markup: str, mention: MentionText) -> tuple[str, list[QuotedMessage]]:
+    """Its own text, and the messages that it replies to or forwards, which are no part of that."""
     reader = _Reader(mention)
     # The parser searches all the rest for the end of each tag or comment that is left open.
     reader.feed(OPENS_NOTHING.sub("&lt;", markup))
     reader.close()
-    return reader
+    quotes = []
+    for quote in reader.quoted:
+        said = {"originalMessageContent" if quote.whole else "preview": _joined(quote.lines)}
+        sender = {"senderId": quote.sender_id, "senderName": quote.sender_name}
+        quotes.append(QuotedMessage.model_validate(said | sender))
+    return _joined(reader.lines), quotes
+
+
+def _joined(lines: list[str]) -> str:
+    return _tidy("\n".join(_tables(lines)))
 
 
 def _tables(lines: list[str]) -> Iterator[str]:
