@@ -17,9 +17,9 @@ def _validator():
 
 
 def _shape(node):
-    """The schema is slow, and says nothing of wording, so each shape is validated once."""
+    """The schema is slow, and says nothing of wording or repeats, so each shape is tried once."""
     if isinstance(node, list):
-        return [_shape(item) for item in node]
+        return list({json.dumps(shape): shape for shape in map(_shape, node)}.values())
     if not isinstance(node, dict):
         return node
     worded = ("text", "title", "label", "value", "placeholder", "verb", "draftgate_action")
