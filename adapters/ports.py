@@ -1,9 +1,8 @@
 """The two sides of an adapter: what the bot gives it, and what the bot asks of it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from aiohttp import web
 from pydantic import AwareDatetime, JsonValue
 
 from adapters.cards import Action, Card
@@ -13,6 +12,9 @@ from pipeline.frozen import Frozen
 from pipeline.request import Contact
 from pipeline.trace import Span
 from pipeline.work import Work
+
+if TYPE_CHECKING:
+    from aiohttp import web
 
 
 class Inbox(Protocol):
@@ -120,7 +122,7 @@ class Channel(Protocol):
 
     name: str
 
-    def mount(self, app: web.Application) -> None:
+    def mount(self, app: "web.Application") -> None:
         """Adds routes."""
         return None
 

@@ -1,5 +1,7 @@
 """The `draftgate` command. Commands import their machinery when run, so `--help` is quick."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -50,6 +52,10 @@ def _options(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows cannot take "✓" otherwise
+    if sys.argv[1:2] in (["draft"], ["check"]):
+        # A fifth of a short run went into searching the libraries' objects for garbage.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     try:
         app()
     except UserError as error:
