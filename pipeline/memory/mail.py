@@ -35,9 +35,11 @@ def matching_mail(
 ) -> list[EarlierMail]:
     """By reader, else by subject, latest first. Only the headers are looked at."""
     latest = sorted(mails, key=lambda mail: mail.at, reverse=True)
-    words = content_words(ADDRESS.sub("", text)) - _GENERAL
+    if not latest:
+        return []
+    words = _mentions(text)
     by_subject = sorted(latest, key=lambda mail: -len(words & content_words(mail.subject)))
-    if theirs := [mail for mail in by_subject if is_to(text, mail.recipients)]:
+    if theirs := [mail for mail in by_subject if words & _readers(mail.recipients)]:
         return theirs[:MOST_MAILS]
     if not named_only and _EARLIER.isdisjoint(words_of(text)):
         return []
@@ -48,12 +50,16 @@ def matching_mail(
 
 def is_to(text: str, people: Iterable[Recipient]) -> bool:
     """Whether the text has the address of one of them, or a word of a name or mailbox."""
+    return not _mentions(text).isdisjoint(_readers(people))
+
+
+def _mentions(text: str) -> set[str]:
+    return {*ADDRESS.findall(text.lower()), *content_words(ADDRESS.sub("", text))} - _GENERAL
+
+
+def _readers(people: Iterable[Recipient]) -> set[str]:
     labels = " ".join(person.label for person in people if person.field == "to").lower()
-    addresses = set(ADDRESS.findall(labels))
-    names = content_words(re.sub(r"@\S+|[._]", " ", labels)) - _GENERAL
-    return not addresses.isdisjoint(ADDRESS.findall(text.lower())) or not names.isdisjoint(
-        content_words(ADDRESS.sub("", text))
-    )
+    return {*ADDRESS.findall(labels), *content_words(re.sub(r"@\S+|[._]", " ", labels))}
 
 
 def day_of(mail: EarlierMail) -> str:

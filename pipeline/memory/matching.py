@@ -23,7 +23,13 @@ class Finder:
         self._passages, self._models = passages, models
         self._index = Index(passages)
         self._words: dict[int, tuple[set[str], set[str]]] = {}
-        self._vectors: Vectors | None = None
+        self._vectors: dict[Passage, Vectors] = {}
+
+    def over(self, passages: Sequence[Passage]) -> "Finder":
+        """One for these passages, which does not embed again those that this one has."""
+        finder = Finder(passages, self._models)
+        finder._vectors = {each: self._vectors[each] for each in self._vectors.keys() & passages}
+        return finder
 
     def find(self, lines: Sequence[str], most: int) -> list[int]:
         """Places among the passages. Every line's best comes before any line's second."""
@@ -54,8 +60,7 @@ class Finder:
     def _likeness(self, line: str) -> list[float]:
         if not (self._models.ready and 0 < len(self._passages) <= MOST_BY_MEANING):
             return []
-        if self._vectors is None:
-            self._vectors = self._models.embed(
-                [f"{place} {text}" for text, place in self._passages]
-            )
-        return [float(each) for each in self._vectors @ self._models.embed([line[:300]])[0]]
+        new = [each for each in self._passages if each not in self._vectors]
+        wanted, *theirs = self._models.embed([line[:300], *(f"{p.place} {p.text}" for p in new)])
+        self._vectors.update(zip(new, theirs, strict=True))
+        return [float(self._vectors[each] @ wanted) for each in self._passages]

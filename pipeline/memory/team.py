@@ -44,7 +44,7 @@ class TeamFacts:
     """Safe to share between threads. Every call blocks."""
 
     def __init__(self, folder: Path, models: LocalModels) -> None:
-        self.folder, self._models = folder.expanduser(), models
+        self.folder = folder.expanduser()
         if not self.folder.is_dir():
             raise UserError(f"DRAFTGATE_FACTS: {self.folder} is not a folder.")
         self._files: dict[str, _Read] = {}
@@ -69,7 +69,7 @@ class TeamFacts:
             return len(self._found), [f.problem for f in self._files.values() if f.problem]
 
     def _refresh(self) -> None:
-        stamps = dict(sorted(_stamps(str(self.folder))))
+        stamps = dict(_stamps(str(self.folder)))
         if stamps == {name: read.stamp for name, read in self._files.items()}:
             return
         known = self._files
@@ -77,7 +77,7 @@ class TeamFacts:
             name: known[name]
             if name in known and known[name].stamp == stamp
             else self._read(name, stamp)
-            for name, stamp in stamps.items()
+            for name, stamp in sorted(stamps.items())
         }
         self._found = [each for read in self._files.values() for each in read.passages]
         passages = [
@@ -85,7 +85,7 @@ class TeamFacts:
             for name, read in self._files.items()
             for each in read.passages
         ]
-        self._finder = Finder(passages, self._models)
+        self._finder = self._finder.over(passages)
 
     def _read(self, name: str, stamp: tuple[int, int]) -> _Read:
         changed = datetime.fromtimestamp(stamp[0] / 1e9, UTC)

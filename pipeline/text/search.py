@@ -35,7 +35,7 @@ class Index:
             rarity = math.log(1 + (len(self.passages) - len(found) + 0.5) / (len(found) + 0.5))
             for at, weight in found:
                 scores[at] += rarity * weight
-        return sorted(scores, key=lambda at: (-scores[at], at))
+        return sorted(sorted(scores), key=scores.__getitem__, reverse=True)  # ties stay in order
 
     def best(
         self, query: str, budget_chars: int, *, fill: bool = False, overhead: int = 0
