@@ -26,6 +26,7 @@ from pipeline.steps import Step
 from pipeline.style.guide import Style, load_style
 from pipeline.style.scores import Weights, load_weights
 from pipeline.trace import Tracer
+from pipeline.values import remembering_values
 from pipeline.work import History, Turn, Work
 
 log = logging.getLogger(__name__)
@@ -74,7 +75,7 @@ class Pipeline:
         job = job.on_clock_of(work.request) if work else job
         job.tracer.on_stage = on_stage or job.tracer.on_stage
         try:
-            with fairness.acting_for(person):
+            with fairness.acting_for(person), remembering_values():
                 async with asyncio.timeout(self.settings.draftgate_draft_timeout):
                     turn = await take_step(job, work, step, author)
         except UserError as error:
@@ -90,7 +91,7 @@ class Pipeline:
         self, source: str, text: str, author: Author, *, coverage: bool = True, person: str = ""
     ) -> FactReport:
         """Checks anyone's text against its source, with a second opinion where a model is set."""
-        with fairness.acting_for(person):
+        with fairness.acting_for(person), remembering_values():
             return await check_outside(self._job(author), source, text, coverage=coverage)
 
     def add_models(self, settings: ModelSettings) -> None:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -22,6 +24,7 @@ _LIST_NUMBER = re.compile(
 )
 _LISTED = re.compile(r" (?:and|or|&|\+) ")
 _JOIN = re.compile(r" ?[-–—] ?| (?:to|through|thru|until|till|til) ")
+_remembered: ContextVar[dict[tuple[str, ...], list[Value]]] = ContextVar("values")
 
 
 @cache
@@ -34,8 +37,25 @@ def _rules() -> list[tuple[re.Pattern[str], Rule]]:
     return [(re.compile(pattern), rule) for pattern, rule in rules]
 
 
+@contextmanager
+def remembering_values() -> Iterator[None]:
+    """Inside, each text is searched once, however many rules, variants and repairs read it."""
+    token = _remembered.set({})
+    try:
+        yield
+    finally:
+        _remembered.reset(token)
+
+
 def find_values(text: str, author: Author, *, loose: bool = False) -> list[Value]:
     """In order, never overlapping. With `loose`, also "one", "both", "a week" and the like."""
+    known, key = _remembered.get({}), (text, author.now.isoformat(), author.locale)
+    if key not in known:
+        known[key] = _search(text, author)
+    return [value for value in known[key] if loose or not value.loose]
+
+
+def _search(text: str, author: Author) -> list[Value]:
     left = _LIST_NUMBER.sub(lambda mark: _TAKEN * len(mark[0]), text.translate(_PLAIN).lower())
     found: list[Value] = []
     for pattern, rule in _rules():
@@ -47,11 +67,7 @@ def find_values(text: str, author: Author, *, loose: bool = False) -> list[Value
                 done = value.end
         left = "".join([*pieces, left[done:]])
     found.sort(key=lambda value: value.start)
-    return [
-        value
-        for value in _with_ranges(_with_neighbours(found, text), text)
-        if loose or not value.loose
-    ]
+    return list(_with_ranges(_with_neighbours(found, text), text))
 
 
 def _with_neighbours(values: list[Value], text: str) -> list[Value]:
