@@ -10,10 +10,11 @@ from pipeline.checks.texts import Texts
 
 RELATED = 0.45  # the closeness below which two clauses are about different things
 _MOST_PREMISES = 3
+_LONG_SOURCE = 30  # sentences of other people's words
 
 
 class Pairing:
-    """Citations play no part: a writer's word for where a sentence came from is no proof."""
+    """A writer's word for where a sentence came from is no proof. It only says where to look."""
 
     def __init__(self, texts: Texts, compare: Comparison) -> None:
         self.texts, self.compare = texts, compare
@@ -91,8 +92,18 @@ class Pairing:
 
     @cached_property
     def _settled(self) -> set[Passage]:
+        """What was copied is not worth a model's time."""
         copies = self.texts.copies
         return {*copies, *(c for notes in copies.values() for note in notes for c in note.clauses)}
+
+    @cached_property
+    def _uncited(self) -> set[Passage]:
+        """Nor is the rest of a long document or mail, where the draft names the parts it used."""
+        context = self.texts.sources.context
+        cited = {note for sentence in self.texts.draft.sentences for note in sentence.cites}
+        if len(context) <= _LONG_SOURCE or not any(each.place in cited for each in context):
+            return set()
+        return {clause for each in context if each.place not in cited for clause in each.clauses}
 
     def _others(self, clause: Passage) -> Shortlist:
         known = None
@@ -100,7 +111,7 @@ class Pairing:
             known = self.texts.sources.known_to(self.sentences[clause.place])
         if known not in self._sides:
             clauses = known.clauses if known else self._carriers
-            self._sides[known] = Shortlist(clauses, self._settled, self.compare)
+            self._sides[known] = Shortlist(clauses, self._settled | self._uncited, self.compare)
         return self._sides[known]
 
     @cached_property

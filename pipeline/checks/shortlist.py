@@ -14,13 +14,13 @@ _MOST_PLACES = 50  # a word that stands in more clauses than this tells none of 
 
 
 class Shortlist:
-    """What is `settled` was copied, and is not worth a model's time."""
+    """Any clause is found by its words, and all but the `skipped` ones by their meaning too."""
 
     def __init__(
-        self, clauses: list[Passage], settled: Container[Passage], compare: Comparison
+        self, clauses: list[Passage], skipped: Container[Passage], compare: Comparison
     ) -> None:
         self._clauses, self._compare = clauses, compare
-        self._open = [c for c in clauses if c not in settled and (c.tokens or c.values)]
+        self._open = [c for c in clauses if c not in skipped and (c.tokens or c.values)]
 
     def near(self, clause: Passage) -> list[Passage]:
         if len(self._clauses) <= 2 * SHORTLIST:
