@@ -23,6 +23,7 @@ from pipeline.style.scores import Weights
 from pipeline.trace import step_span
 
 _ID = "recording"
+_AUTHOR = "web:recording"  # alone, as in the web chat and the terminal
 
 
 def recording() -> Recording:
@@ -38,7 +39,7 @@ async def play(
 ) -> None:
     recorded = recording()
     pipeline, author = _as_recorded(checker, recorded), recorded.author
-    person = Person(id=_ID, name=author.name, timezone=author.timezone, standing="member")
+    person = Person(id=_AUTHOR, name=author.name, timezone=author.timezone, standing="member")
     policy, now = Policy(model=pipeline.model_label), author.now
     situation = Situation(now=now, policy=policy, profile=Profile(person=person))
     posts = {"": Post(id=_ID, at=now, text=recorded.notes)}
@@ -67,7 +68,7 @@ async def play(
             event = Drafted(
                 key=_ID,
                 at=now,
-                owner=_ID,
+                owner=_AUTHOR,
                 conversation=conversation.id,
                 serial=job.serial,
                 turn=turn,

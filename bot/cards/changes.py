@@ -1,5 +1,7 @@
 """What changed between two versions, in as few words as show it."""
 
+import re
+
 from adapters.cards import Block, Diff
 from adapters.diff import Part, word_diff
 from bot.cards.wording import muted
@@ -40,7 +42,8 @@ def what_changed(conversation: Conversation) -> list[Block]:
 
 def _text(version: Work) -> str:
     draft = checked_of(version).draft
-    return " ".join(f"{draft.subject} · {plain_body(draft)}".removeprefix(" · ").split())
+    body = re.sub(r"(?m)^ *- ", "", plain_body(draft))  # on one line, a bullet reads as a minus
+    return " ".join(f"{draft.subject} · {body}".removeprefix(" · ").split())
 
 
 def _abridged(part: Part, *, first: bool, last: bool) -> Part:

@@ -34,7 +34,7 @@ function update(drawn) {
 function whatToType() {
   if (posts.querySelector(".question")) return "Type your answer";
   const isOpen = posts.querySelector(".status, .card:not(.earlier) footer :is(.menu, [data-action^=undo], [data-action^=retry])");
-  return isOpen || !posts.querySelector(".outcome") ? "Say what to change" : "Follow up, or ask for a reminder";
+  return isOpen || !posts.querySelector(".outcome") ? "Say what to change" : "Type a reply";
 }
 
 function settle(newest) {

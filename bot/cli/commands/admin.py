@@ -31,7 +31,8 @@ def stats(
         typer.echo(json.dumps(counts))
         return
     rules = counts.pop("rules")
-    for title, figures in ((f"The last {days} days", counts), ("Rules that fired most", rules)):
+    period = f"The last {days} days" if days > 1 else "The last day"
+    for title, figures in ((period, counts), ("Rules that fired most", rules)):
         if figures:
             typer.echo(title)
         for name, count in figures.items():
