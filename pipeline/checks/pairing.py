@@ -99,11 +99,14 @@ class Pairing:
     @cached_property
     def _uncited(self) -> set[Passage]:
         """Nor is the rest of a long document or mail, where the draft names the parts it used."""
-        context = self.texts.sources.context
+        sources = self.texts.sources
         cited = {note for sentence in self.texts.draft.sentences for note in sentence.cites}
-        if len(context) <= _LONG_SOURCE or not any(each.place in cited for each in context):
+        rest = [each for each in sources.context if each.place not in cited]
+        if len(sources.context) <= _LONG_SOURCE or len(rest) == len(sources.context):
             return set()
-        return {clause for each in context if each.place not in cited for clause in each.clauses}
+        places = {n.speaker for n in sources.request.notes if n.is_source and n.id not in cited}
+        rest += (label for label in sources.background if label.text in places)
+        return {clause for each in rest for clause in each.clauses}
 
     def _others(self, clause: Passage) -> Shortlist:
         known = None

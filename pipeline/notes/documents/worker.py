@@ -1,5 +1,6 @@
 """The far side of `isolation`. A reader's library is imported only for a file of its kind."""
 
+import gc
 import json
 import sys
 from collections.abc import Iterable
@@ -15,6 +16,7 @@ Task = Literal["passages", "table", "mail"]
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # a workbook's cells are many, and none is garbage
     if sys.platform == "linux":
         import resource
 
@@ -28,7 +30,8 @@ def main() -> None:
         answer = None, error.cause
     except MemoryError:
         answer = None, "it needs too much memory. Send a part of it."
-    json.dump(answer, sys.stdout)
+    sys.stdout.write(json.dumps(answer))
+    gc.freeze()  # spares a last collection on the way out
 
 
 def run(task: Task, name: str, content: bytes) -> Any:

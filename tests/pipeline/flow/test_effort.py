@@ -40,7 +40,13 @@ class CountingModels:
 def checked(said, cites):
     texts = [*(f"Crate {n} went by rail." for n in range(1, 100)), "The boiler is not insured."]
     notes = tuple(
-        Note(id=id_, text=text, origin="file", parts=(Part(text=text, use="pasted"),))
+        Note(
+            id=id_,
+            text=text,
+            origin="file",
+            speaker=f"crates.xlsx, row {id_}",
+            parts=(Part(text=text, use="pasted"),),
+        )
         for id_, text in enumerate(texts, 1)
     )
     draft = parse_draft(said)
