@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 from bench.chaos.faults import control_database
 from bench.chaos.rows import one_message_each
@@ -40,7 +41,7 @@ async def outage(office: Office, _model: FakeModel) -> list[str]:
 async def restore(office: Office, _model: FakeModel) -> list[str]:
     """A backup from the Undo wait is restored after that mail has gone, and another was undone."""
     backup, url = str(office.folder / "backup.dump"), office.database_url
-    undone, scheduled = await _approved(office, "scheduled", "\nsend tomorrow 9am")
+    undone, scheduled = await _scheduled(office)
     notes, _ = await _approved(office, "restored")
     await asyncio.to_thread(dump_postgres, url, backup)
     await office.slack.click(scheduled, "Undo")
@@ -111,11 +112,18 @@ def _hang_on_glue(call: Call, usual: Callable[[Call], object]) -> object:
     return Fault("hang") if "glue" in call.user else usual(call)
 
 
-async def _approved(office: Office, name: str, more: str = "") -> tuple[Post, Post]:
-    text = f"Email {name}@example.com an update\n- 40 crates shipped{more}"
-    notes, card = await office.draft(text)
+async def _approved(office: Office, name: str) -> tuple[Post, Post]:
+    notes, card = await office.draft(f"Email {name}@example.com an update\n- 40 crates shipped")
     await office.slack.click(card, "Approve")
     return notes, await office.slack.wait_for(notes, "Undo")
+
+
+async def _scheduled(office: Office) -> tuple[Post, Post]:
+    slack, later = office.slack, datetime.now(UTC) + timedelta(days=2)
+    notes, card = await office.draft()
+    await slack.submit(await slack.click(card, "Schedule"), {"Send at": later.isoformat()})
+    await slack.click(await slack.wait_for(notes, "Approve and schedule"), "Approve")
+    return notes, await slack.wait_for(notes, "Scheduled for")
 
 
 def _ended(office: Office, notes: Post) -> bool:
