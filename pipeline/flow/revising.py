@@ -29,8 +29,9 @@ from pipeline.request import Request
 from pipeline.style.finish import with_subject
 from pipeline.text.quotes import contains
 from pipeline.work import Checked, Turn, Variant, Work
+from pipeline.write.approaches import INSTRUCTIONS
 from pipeline.write.own import follow_amendments, release
-from pipeline.write.writer import INSTRUCTIONS, Letter, as_draft, rework
+from pipeline.write.writer import Letter, as_draft, rework
 
 NEEDS_A_MODEL = (
     "That needs a language model, and this draft is in your own words. Without one I can do "

@@ -56,7 +56,7 @@ class ModelSettings(EnvSettings):
     draftgate_judge_model: str = ""
     draftgate_challenger_model: str = ""
 
-    draftgate_variants: int | None = Field(None, ge=1, le=5)
+    draftgate_variants: int = Field(2, ge=1, le=5)
     draftgate_judge: bool = False
     draftgate_debate: bool = False
 

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from pipeline.author import Author
 from pipeline.request import Options, Request
-from pipeline.style.guide import Rules, Style
+from pipeline.style.guide import Rules, Style, bundled
 from pipeline.style.manners import FORMATS, PRESETS, SIZES, tones_in
 
 ONE_OF_SEVERAL = "Write only this format: {}. The others asked for are written separately."
+# The checks catch these, and naming them to the writer costs tokens on every draft.
+_STOCK = bundled("default.toml")["banned"]
 
 
 def writing_brief(request: Request, author: Author, style: Style, message_type: str) -> list[str]:
@@ -56,8 +58,8 @@ def _habits(author: Author) -> Iterator[str]:
 
 
 def _house_rules(rules: Rules) -> Iterator[str]:
-    if rules.banned:
-        yield f"Never write: {'; '.join(rules.banned)}."
+    if banned := [words for words in rules.banned if words not in _STOCK]:
+        yield f"Never write: {'; '.join(banned)}."
     for avoided, preferred in rules.preferred.items():
         yield f'Write "{preferred}", not "{avoided}".'
     if rules.max_words:

@@ -1,5 +1,6 @@
 """The model's writer: a whole message, with its citations and its working."""
 
+import re
 from collections.abc import Coroutine, Iterable, Sequence
 from typing import Any
 
@@ -21,15 +22,12 @@ from pipeline.style.signoff import with_name
 from pipeline.style.words import authors_words
 from pipeline.text.markup import inline_text
 from pipeline.text.plural import count
-from pipeline.text.words import load_words
 from pipeline.work import Plan
+from pipeline.write.approaches import APPROACHES
 from pipeline.write.citations import read_cited, show_cited
 from pipeline.write.own import keep_own, own_texts
 
-_ASKED = load_words(__package__, "approaches.toml")
-APPROACHES: list[str] = _ASKED["approaches"]
-INSTRUCTIONS: dict[str, str] = _ASKED["instructions"]
-_SHORT_WORDS = 100
+_STARRED = re.compile(r"(?<![\w*\\])\*(?=[^\s*])[^*\n]+(?<=\S)\*(?![\w*])")
 
 
 class Sum(BaseModel):
@@ -48,15 +46,18 @@ def write_variants(
     job: Job, request: Request, plan: Plan, earlier: Draft | None, stream: Stream
 ) -> list[Coroutine[Any, Any, Letter]]:
     """Of an earlier draft, the writer sees only the author's own sentences."""
-    words = sum(len(note.text.split()) for note in request.notes if not note.is_recalled)
-    # A short message has one good shape, and a second try at it only reads worse.
-    usual = 1 if words <= _SHORT_WORDS else 2
-    variants = request.options.variants or job.settings.draftgate_variants or usual
+    variants = request.options.variants or job.settings.draftgate_variants
     return [
         _ask(
-            job, ("write",), request, plan, earlier, {"approach": approach}, None if at else stream
+            job,
+            each.prompts,
+            request,
+            plan,
+            earlier,
+            {"approach": each.asks},
+            None if at else stream,
         )
-        for at, approach in enumerate(APPROACHES[:variants])
+        for at, each in enumerate(APPROACHES[:variants])
     ]
 
 
@@ -77,7 +78,8 @@ async def rework(
         "working": [line.model_dump() for line in shown.working],
     }
     asked = {"draft": draft, "changed": ranges(changed), "also": also}
-    return await _ask(job, ("write", "rework"), request, plan, shown, asked, stream)
+    prompts = ("write_plain", "write_fields", "rework")
+    return await _ask(job, prompts, request, plan, shown, asked, stream)
 
 
 def as_draft(
@@ -86,6 +88,8 @@ def as_draft(
     said = authors_words(request)
     body, in_body = without_chatter(letter.body, said)
     body = with_name(body, job.author, said)
+    if request.format in ("slack", "whatsapp"):
+        body = _as_bold(body, f"{said}\n{earlier.body if earlier else ''}")
     draft = read_cited(body, inline_text(letter.subject.strip() or in_body), request)
     draft = draft.but(working=as_working(letter.working))
     draft = finished(job, draft, request, plan, earlier, letter.sign)
@@ -148,6 +152,11 @@ async def _voice(job: Job, request: Request) -> list[dict[str, str]]:
         if not await job.leaks(f"{each.audience}\n{each.text}", request)
     )
     return [each async for each in shown]
+
+
+def _as_bold(body: str, typed: str) -> str:
+    """A writer gives these apps' own mark for bold, which Markdown would read as italics."""
+    return _STARRED.sub(lambda at: at[0] if at[0] in typed else f"*{at[0]}*", body)
 
 
 def _decision(letter: Letter) -> str:

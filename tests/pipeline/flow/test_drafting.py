@@ -4,7 +4,7 @@ import pytest
 
 from pipeline.request import Options, ThreadMessage
 from pipeline.steps import Answer, DraftWithout, PickVariant, SetNotes
-from pipeline.write.writer import APPROACHES
+from pipeline.write.approaches import variant_of
 from tests.fakes.model import (
     PASS,
     Fault,
@@ -314,23 +314,39 @@ async def test_oversized_notes_are_refused_with_no_model_call(thread, model):
     assert "20,000" in turn.message
 
 
-async def test_a_short_chat_message_is_written_once(thread, model):
+async def test_a_chat_message_is_not_written_again_for_its_format(thread, model):
     await thread.notes("- backfill is 80% done", options=Options(format="slack"))
 
-    assert len(model.calls_to("write")) == 1
+    assert len(model.calls_to("write")) == 2
     assert thread.checked.draft.subject == ""
 
 
-@pytest.mark.parametrize(("lines", "variants"), [(2, 1), (20, 2)])
-async def test_only_long_notes_get_a_second_variant(thread, model, lines, variants):
-    await thread.notes("".join(f"- crate {at} holds the spare parts\n" for at in range(lines)))
+async def test_a_draft_is_written_twice_from_different_prompts(thread, model):
+    await thread.notes(QUOTE)
 
-    assert len(model.calls_to("write")) == variants
+    assert len({call.system for call in model.calls_to("write")}) == 2
+
+
+@pytest.mark.parametrize(
+    ("format", "written", "kept"),
+    [
+        ("whatsapp", "*Bring gloves.*", "**Bring gloves.**"),
+        ("slack", "**Bring** _gloves_.", "**Bring** _gloves_."),
+        ("email", "*Bring gloves.*", "*Bring gloves.*"),
+    ],
+)
+async def test_a_chat_apps_own_mark_for_bold_is_bold(thread, model, format, written, kept):
+    model.script("write", lambda call: faithful(call) | {"body": f"{written}[n1,2]"})
+    model.script("gate", gate(settings=[{"name": "format", "value": format}]))
+
+    await thread.notes(f"Tell the crew by {format}\n- bring gloves")
+
+    assert thread.checked.draft.body.startswith(kept)
 
 
 def by_approach(*extras):
     def write(call):
-        extra, written = extras[APPROACHES.index(call.given.get("approach", ""))], faithful(call)
+        extra, written = extras[variant_of(call.system, call.given)], faithful(call)
         return written | {"body": written["body"].replace("\n\nBest", f"{extra}\n\nBest")}
 
     return write

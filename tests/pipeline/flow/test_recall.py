@@ -171,7 +171,7 @@ async def test_a_day_in_an_earlier_mail_counts_from_when_it_was_sent(thread, mod
     turn = await thread.step(SetNotes(text="chase Ivan about the invoice"), history=MAIL)
     assert turn.status == "draft" and thread.checked.draft.subject == "Re: Invoice 1042"
     assert thread.work.request.recipients == (IVAN,) and "boss@" not in seen(model)
-    assert sorted(call.role for call in model.calls) == ["fact_review", "gate", "write"]
+    assert sorted(call.role for call in model.calls) == ["fact_review", "gate", "write", "write"]
 
 
 async def test_the_same_people_get_a_new_thread(thread, model):
