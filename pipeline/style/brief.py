@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from pipeline.author import Author
 from pipeline.request import Options, Request
-from pipeline.style.guide import Rules, Style, bundled
-from pipeline.style.manners import FORMATS, PRESETS, SIZES, tones_in
+from pipeline.style.guide import Rules, Style
+from pipeline.style.manners import FORMATS, PRESETS, SIZES, bundled, tones_in
 
 ONE_OF_SEVERAL = "Write only this format: {}. The others asked for are written separately."
 # The checks catch these, and naming them to the writer costs tokens on every draft.

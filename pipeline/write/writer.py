@@ -92,7 +92,8 @@ def as_draft(
         body = _as_bold(body, f"{said}\n{earlier.body if earlier else ''}")
     draft = read_cited(body, inline_text(letter.subject.strip() or in_body), request)
     draft = draft.but(working=as_working(letter.working))
-    draft = finished(job, draft, request, plan, earlier, letter.sign)
+    is_unsigned_notice = letter.sign is None and request.options.subject is False
+    draft = finished(job, draft, request, plan, earlier, "" if is_unsigned_notice else letter.sign)
     if all(sentence.role in ("greeting", *SIGN_OFF) for sentence in draft.sentences):
         raise ModelError("invalid")
     return draft

@@ -344,6 +344,15 @@ async def test_a_chat_apps_own_mark_for_bold_is_bold(thread, model, format, writ
     assert thread.checked.draft.body.startswith(kept)
 
 
+@pytest.mark.parametrize(("subject", "signed"), [(False, False), (None, True)])
+async def test_only_a_notice_that_the_writer_left_unsigned_stays_so(thread, model, subject, signed):
+    model.script("write", lambda call: faithful(call) | {"body": "We are shut.[n1]", "sign": None})
+
+    await thread.notes("- we are shut", options=Options(subject=subject))
+
+    assert thread.body.endswith("Mira Voss") == signed
+
+
 def by_approach(*extras):
     def write(call):
         extra, written = extras[variant_of(call.system, call.given)], faithful(call)
