@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from pipeline.checks import lexicon
 from pipeline.checks.passage import Passage
@@ -23,6 +24,7 @@ _LEADS |= dict.fromkeys(("to", "until", "through", "now"), "to")
 _BREAK_DISTANCE = 4  # a comma or an "and" parts two words as much as this many words would
 _NEARBY = 12  # values; a swap is looked for among so many
 _MOST_PLACES = 50
+_LONGEST_LINK = 3  # words
 _REACH = 150  # characters
 _SWAP_MARGIN, _MISPLACED_MARGIN = 0.5, 1.5  # in shared words, roughly
 
@@ -70,6 +72,10 @@ def _swapped(written: list[Anchor], noted: Noted) -> Iterator[Finding]:
     for a, b in ((a, b) for at, a in enumerate(written, 1) for b in written[at : at + _NEARBY]):
         if a.family != b.family or a.key == b.key or a in taken or b in taken:
             continue
+        if (link := _link(a, b)) and any(
+            _link(*pair) == link for pair in product(noted[a.key][:_NEARBY], noted[b.key][:_NEARBY])
+        ):
+            continue
         gains = _fit(a, noted[b.key]) - own[a], _fit(b, noted[a.key]) - own[b]
         far_apart = len(written) > _NEARBY and a.passage is not b.passage
         if min(gains) > -0.1 and sum(gains) > _SWAP_MARGIN * (1 + far_apart):
@@ -78,6 +84,13 @@ def _swapped(written: list[Anchor], noted: Noted) -> Iterator[Finding]:
             reason = f"The notes have {a.text} and {b.text} the other way round."
             sources = [source.passage for key in (a.key, b.key) for source in noted[key]]
             yield finding("swapped", span, reason, a.passage, sources, doubt=True)
+
+
+def _link(a: Anchor, b: Anchor) -> list[str]:
+    """The "and" or "or" that lists one after the other, with any words that follow it."""
+    between = a.passage.prose[a.end : b.start] if a.passage is b.passage else ""
+    words = between.replace(",", " ").split()
+    return words if words[:1] in (["and"], ["or"]) and len(words) <= _LONGEST_LINK else []
 
 
 def _misplaced(written: list[Anchor], noted: Noted) -> Iterator[Finding]:

@@ -30,18 +30,21 @@ def check_meaning(paired: Pairing, *, coverage: bool) -> Iterator[Finding]:
         yield from exchanged(paired)
     for suspicion in suspicions(paired, coverage=coverage):
         if upheld(suspicion, with_models=with_models, among=len(paired.claims)):
-            yield _explain(suspicion)
+            yield _explain(suspicion, paired)
     if with_models and not coverage:
         yield from contradicted_details(paired)
 
 
-def _explain(suspicion: Suspicion) -> Finding:
+def _explain(suspicion: Suspicion, paired: Pairing) -> Finding:
     fault, clause, against = suspicion[:3]
     if fault == "missing_note":
         return finding(fault, clause.text, MISSING, None, [clause], doubt=True)
     if fault == "reversed":
         # The note's own words with a "not" added or taken away are no matter of opinion.
-        doubt = not suspicion.signals["denied_outright"]
+        # But "You haven't seen it, have you?" denies nothing, and a reply may deny what it answers.
+        asks = clause.negated and paired.sentences[clause.place].text.endswith("?")
+        answers = against[0] not in paired.texts.sources.known.clauses
+        doubt = asks or answers or not suspicion.signals["denied_outright"]
         return finding(fault, clause.text, OTHERWISE, clause, against, doubt=doubt)
     promises = lexicon.PROMISE.search(clause.prose)
     reason = "The notes make no such promise." if promises else NOT_SAID

@@ -43,7 +43,8 @@ def check_names(texts: Texts, models: LocalModels | None) -> Iterator[Finding]:
                 rival = _rival(passage, absent, greeting=greeting)
             if rival:
                 reason = f"The notes name {rival[1].spelling(rival[0])}, not {name}."
-                yield finding("changed_name", name, reason, passage, rival[1:], doubt=not greeting)
+                doubt = not greeting or _could_shorten(rival[0].plain, word.plain)
+                yield finding("changed_name", name, reason, passage, rival[1:], doubt=doubt)
             elif word in likely and (greeting or (models and word in inside)):
                 reason = "This name is not in the notes."
                 yield finding("invented_name", name, reason, passage, doubt=True)
@@ -78,6 +79,12 @@ class KnownNames:
             if adjacent and [second.plain] == following and first.stem not in passage.stems:
                 return first, source
         return None
+
+
+def _could_shorten(short: str, word: str) -> bool:
+    """ "Cllr" for "Councillor": its letters in order, and no vowel, which a name would have."""
+    letters = iter(word)
+    return set(short).isdisjoint("aeiouy") and all(letter in letters for letter in short)
 
 
 def _rival(passage: Passage, absent: list[Named], *, greeting: bool) -> Named | None:

@@ -15,13 +15,14 @@ from pipeline.request import Request
 from pipeline.text.markup import inline_text
 from pipeline.text.quotes import contains
 from pipeline.text.sentences import is_english
-from pipeline.text.wordlists import terms_of, words_of
+from pipeline.text.wordlists import content_words, terms_of, words_of
 from pipeline.text.words import stem
 
 # What is "unsaid" does not hold the draft up, and the card lists it.
 Outcome = Literal["open", "cleared", "unsaid"]
 
 _SHORTEST_QUOTE = 4  # characters, unless it is a figure or the whole of a note
+_WORDS_IN_LABEL = 2
 
 
 def outcome_of(doubt: Finding, quote: str, draft: Draft, request: Request) -> Outcome:
@@ -45,7 +46,11 @@ def turned_down(doubts: Sequence[Finding], request: Request) -> Iterator[Finding
 def _of_absence(doubt: Finding, quote: str, draft: Draft, request: Request) -> Outcome:
     """It is shown in the draft, or owned up to."""
     sentences = [_sentence(draft, SUBJECT), *draft.sentences]
-    quoted = [s for s in sentences if _stands(quote, s.text) or _stands(quote, inline_text(s.text))]
+    quoted = [
+        s
+        for s in sentences
+        if _stands(quote, s.before + s.text) or _stands(quote, inline_text(s.text))
+    ]
     if not quoted and _stands(quote, draft.body):  # it runs over several
         quoted = [s for s in sentences if terms_of(s.text) & terms_of(quote)]
     # A greeting or a sign-off can obey a note but not state one.
@@ -76,12 +81,25 @@ def _bears_on(doubt: Finding, quote: str, draft: Draft, request: Request) -> boo
         return bool(ids & sentence.stands_for.difference(*others))
     if ids & {*sentence.stands_for, *doubt.note_ids}:
         return True
+    if _is_a_result(doubt, draft) and any(map(_bears_on_sums, texts)):
+        return True
     # Nothing ties a label, a translation or sympathy to one note.
     stems = {stem(word) for word in words_of(doubt.span)}
     if sentence.role != "body" or not is_english(sentence.text) or stems & lexicon.FEELINGS:
         return bool(texts)
     # Any other courtesy is occasioned by the author's background and wishes.
     return bool(stems & lexicon.COURTESY) and any(_stands(quote, n.words("context")) for n in notes)
+
+
+def _is_a_result(doubt: Finding, draft: Draft) -> bool:
+    """A worked-out value with a label at most. It rests on more notes than a writer cites."""
+    is_bare = len(content_words(doubt.span)) <= _WORDS_IN_LABEL
+    figures = terms_of(doubt.span) - content_words(doubt.span)
+    return is_bare and any(figures & terms_of(line.value) for line in draft.working)
+
+
+def _bears_on_sums(note: str) -> bool:
+    return any(map(str.isdigit, note)) or bool(lexicon.TOTAL.search(note.lower()))
 
 
 def _sentence(draft: Draft, at: int) -> Sentence:

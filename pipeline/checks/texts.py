@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 from pipeline.author import Author
 from pipeline.checks import lexicon
 from pipeline.checks.passage import Passage, Vocabulary, read_passage
+from pipeline.checks.spellings import Spellings
 from pipeline.checks.value_index import ValueIndex
 from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, Finding
@@ -71,6 +72,10 @@ class Sources:
     @cached_property
     def known(self) -> Known:
         return Known(self.said)
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return Spellings(self.said + self.context)
 
     def read(
         self, texts: Iterable[str], place: int | None = None, clock: Author | None = None

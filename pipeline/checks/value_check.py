@@ -7,6 +7,7 @@ absent, or that could be another spelling of theirs, is a doubt.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 from itertools import chain
 
 from pipeline.checks import lexicon
@@ -16,14 +17,16 @@ from pipeline.checks.spellings import Spellings, digits_of
 from pipeline.checks.texts import Texts, finding
 from pipeline.checks.value_index import Placed, ValueIndex, days_of, placed
 from pipeline.checks.working import check_working
-from pipeline.findings import Finding
+from pipeline.findings import SUBJECT, Finding
 from pipeline.text.words import stem
 from pipeline.values import Value
+from pipeline.values.find import list_numbers
 
 _CALENDAR = ("date", "period", "time", "duration")
 _NOT_IN_SIGNATURES = (*_CALENDAR, "money", "percent")
 _OPENS_LIST = re.compile(r"(?: \w+){1,2}:")  # after the 3 of "3 things:"
 _MOST_RIVALS = 100
+_COMING_DAYS = range(-1, 8)  # that one word, in any language, can stand for
 
 
 def check_values(texts: Texts, *, coverage: bool) -> tuple[list[Finding], tuple[str, ...]]:
@@ -49,6 +52,11 @@ def check_values(texts: Texts, *, coverage: bool) -> tuple[list[Finding], tuple[
     operands = ValueIndex(worked.operands + spent)
     unfounded = [each for each in unfounded if not results.twin(each.value)]
     unused = [each for each in _unused(texts) if not operands.twin(each.value)]
+    if unused and unfounded:  # "three forty" is ruled on once, as the draft's $340
+        spoken = texts.sources.spellings.spoken
+        figures = (each.figure for each, _ in unfounded if each.figure)
+        parts = {part for figure in figures for part in spoken.get(figure, ())}
+        unused = [each for each in unused if each.value not in parts]
     findings = [*worked.findings, *_findings(texts, unfounded, unused, coverage=coverage)]
     return findings, tuple(dict.fromkeys(worked.lines + guessed.lines))
 
@@ -59,7 +67,7 @@ def _findings(
     by_family: dict[str, list[Placed]] = defaultdict(list)
     for each in unused:
         by_family[_family(each.value)].append(each)
-    noted = Spellings(texts.sources.said + texts.sources.context)
+    noted = texts.sources.spellings
     for value, passage in unfounded:
         rivals = by_family[_family(value)]
         rival = max(
@@ -80,8 +88,11 @@ def _findings(
             reason = f"That date is a {value.meaning:%A}."
             yield finding("changed_value", value.text, reason, passage)
         else:
-            reason = "This is not in the notes."
-            found = finding("invented_value", value.text, reason, passage, doubt=not certain)
+            reason, doubt = (
+                "This is not in the notes.",
+                not certain or _needs_no_figure(value, texts),
+            )
+            found = finding("invented_value", value.text, reason, passage, doubt=doubt)
             yield found.but(blocks=texts.english or _same_everywhere(value))
     today = texts.sources.author.now.date()
     for value, note in chain(*by_family.values()) if coverage else ():
@@ -98,8 +109,35 @@ def _from_nowhere(value: Value, noted: Spellings, texts: Texts) -> bool:
     """Whether it is in digits that no reading of the sources could account for."""
     if value.wrong_weekday or value.kind in ("link", "email"):
         return True
-    readable = texts.english or _same_everywhere(value)
+    readable = texts.english or (_same_everywhere(value) and not noted.has_digits(value))
     return readable and bool(digits_of(value)) and not (_small(value) or noted.could_mean(value))
+
+
+def _needs_no_figure(value: Value, texts: Texts) -> bool:
+    """Whether words alone could be behind it: the whole of something, or a near day by its name."""
+    if value.kind != "date" or not isinstance(value.meaning, date):
+        return value.kind == "percent" and value.figure == 100
+    if (value.meaning - texts.sources.author.now.date()).days not in _COMING_DAYS:
+        return False
+    body = [each for each, passage in placed(texts.written) if passage.place != SUBJECT]
+    same = (each for each in (value, *body) if each.meaning == value.meaning)
+    named = any(each.weekday is not None or each.stated == "relative" for each in same)
+    if any(_dates_another_day(value, each) for each in texts.written if value in each.values):
+        return False
+    # Where a day of the notes has gone from the body, this one has more likely taken its place.
+    days = [each for each, _ in placed(texts.sources.notes) if each.kind == "date"]
+    weekday_noted = any(day.weekday == value.meaning.weekday() for day in days)
+    return named and (weekday_noted or all(map(ValueIndex(body).twin, days)))
+
+
+def _dates_another_day(value: Value, sentence: Passage) -> bool:
+    """ "Tomorrow, Thursday 11 March" on the 8th."""
+    return any(
+        each.stated == "relative"
+        and each.meaning != value.meaning
+        and sentence.text[each.end : value.start] in (" ", ", ", " (")
+        for each in sentence.values
+    )
 
 
 def _plainly_differs(rival: Placed, value: Value, sentence: Passage) -> bool:
@@ -128,8 +166,13 @@ def _unfounded(texts: Texts) -> Iterator[Placed]:
             continue  # a person called April
         if texts.sources.known_to(passage).values.bears_out(value):
             continue
-        if texts.english or not noted.has_digits(value):
+        if texts.english or not noted.has_digits(value) or _in_thousands(value, noted):
             yield Placed(value, passage)
+
+
+def _in_thousands(value: Value, noted: Spellings) -> bool:
+    """A 5 somewhere in the notes does not make "£5,000" theirs."""
+    return value.kind == "money" and (value.figure or 0) >= 1000 and not noted.has_figure(value)
 
 
 def _unused(texts: Texts) -> Iterator[Placed]:
@@ -138,13 +181,28 @@ def _unused(texts: Texts) -> Iterator[Placed]:
     for value, note in placed(texts.reworded_notes + texts.sources.background):
         if index.twin(value) or (value.kind == "count" and value.figure in (0, 1)):  # "a seat"
             continue
-        if _small(value) and _OPENS_LIST.match(note.text, value.end):
+        if _small(value) and (
+            _OPENS_LIST.match(note.text, value.end) or _numbers_an_item(value, texts)
+        ):
             continue
         vague = value.kind == "period" or value.stated in ("weekday", "day")
         if vague and index.bears_out(value):  # April 5 for "in April"
             continue
         if texts.english or not written.has_digits(value):
             yield Placed(value, note)
+
+
+def _numbers_an_item(value: Value, texts: Texts) -> bool:
+    """The 2 of "1 no. 2 yes", where the draft or the mail that it answers is numbered so too."""
+    if value.start or not value.text.isdigit():
+        return False
+    opening = {note.text.partition(" ")[0] for note in texts.sources.notes}
+    if not opening.issuperset(map(str, range(1, max(2, int(value.text)) + 1))):
+        return False
+    pasted = (
+        note.before + note.text for note in texts.sources.request.notes if note.words("pasted")
+    )
+    return value.text in list_numbers("\n".join((texts.draft.body, *pasted)))
 
 
 def _figure_of_speech(value: Value, texts: Texts) -> bool:

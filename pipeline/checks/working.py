@@ -9,7 +9,7 @@ from decimal import Decimal
 from pipeline.checks import lexicon
 from pipeline.checks.passage import Passage
 from pipeline.checks.texts import Texts, finding
-from pipeline.checks.value_index import Placed, days_of
+from pipeline.checks.value_index import Placed, ValueIndex, days_of
 from pipeline.draft import Working
 from pipeline.findings import Finding
 from pipeline.text.days import long_day
@@ -44,6 +44,8 @@ class _Ground:
 def check_working(texts: Texts, lines: Sequence[Working], *, exactly: bool = False) -> Worked:
     """`exactly` allows no rounding of a length of time, for formulas that are only guesses."""
     worked, grounds = Worked(), _grounds(texts) if lines else {}
+    doubted: set[Result] = set()  # results that later lines may build on, under the same doubt
+    unproven: list[tuple[Value, Finding]] = []
     for line in lines[:_MOST_LINES]:
         formula = read_formula(line.formula)
         values = find_values(line.value, texts.sources.author, loose=True)
@@ -52,18 +54,42 @@ def check_working(texts: Texts, lines: Sequence[Working], *, exactly: bool = Fal
         value = next((v for v in values if _gives(formula.result, v, line, texts)), None)
         if exactly and (not value or value in worked.values or _rounded(formula.result, value)):
             continue
+        words = f"{_worded(formula, [])} gives {_spelled(formula.result)}"
+        if not value:
+            reason = f"{words}, not {line.value}."
+            worked.findings += _at_each(values[0], "changed_value", reason, texts, doubt=False)
+            continue
         rests_on = [_ground(operand, formula, grounds) for operand in formula.operands]
-        if value and all(rests_on):
-            ground = _accept(line, formula, [each for each in rests_on if each])
-            for meaning in (formula.result, *_operands_for(value), *_implied_by(value)):
+        ground = _accept(line, formula, [each for each in rests_on if each])
+        results = (formula.result, *_operands_for(value), *_implied_by(value))
+        if unfounded := [o for o, on in zip(formula.operands, rests_on, strict=True) if not on]:
+            if texts.sources.known.values.bears_out(value):
+                continue
+            unread = (
+                o
+                for o in unfounded
+                if o.meaning not in doubted and not _may_be_noted(o, formula, texts)
+            )
+            lacking = next(unread, None)
+            doubt = not lacking or _may_be_named(value, texts)
+            doubted.update(results if doubt else ())
+            reason = f"{words}, but the notes do not give {(lacking or unfounded[0]).text}."
+        else:
+            for meaning in results:
                 grounds.setdefault(meaning, ground)
             if any(_may_draw_on(ground, each.passage, texts) for each in _in_draft(value, texts)):
                 worked.values.append(value)
                 worked.operands += ground.sources
                 worked.lines += [each for each in ground.lines if each not in worked.lines]
-        elif not (value and texts.sources.known.values.bears_out(value)):
-            unfounded = [o for o, on in zip(formula.operands, rests_on, strict=True) if not on]
-            worked.findings += _faults(line, formula, values, unfounded if value else [], texts)
+                continue
+            if exactly or texts.sources.known.values.bears_out(value):
+                continue
+            doubt, reason = True, f"{words}, but that rests on someone else's figure."
+        found = _at_each(value, "invented_value", reason, texts, doubt=doubt)
+        unproven += [(value, each) for each in found]
+    # One sound line proves a value, whatever other way to it was tried.
+    proven = ValueIndex(worked.values)
+    worked.findings += [found for value, found in unproven if not proven.twin(value)]
     return worked
 
 
@@ -80,23 +106,28 @@ def _accept(line: Working, formula: Formula, rests_on: list[_Ground]) -> _Ground
     return _Ground(line.value, tuple(sources), tuple(dict.fromkeys(earlier + own)))
 
 
-def _faults(
-    line: Working, formula: Formula, values: list[Value], unfounded: list[Operand], texts: Texts
-) -> Iterator[Finding]:
-    words, result = _worded(formula, []), _spelled(formula.result)
-    if unfounded:
-        kind, reason = "invented_value", f"{words} gives {result}, but the notes do not give "
-        reason += f"{unfounded[0].text}."
-    else:
-        kind, reason = "changed_value", f"{words} gives {result}, not {line.value}."
-    # "They match it" gives a 2, and other languages spell days in words that are not read here.
-    small = (
-        isinstance(o.meaning, Amount) and o.meaning.number in range(1 if o.meaning.unit else 2, 7)
-        for o in unfounded
-    )
-    doubt = bool(unfounded) and (all(small) or not texts.english)
-    for value, passage in _in_draft(values[0], texts):
-        yield finding(kind, value.text, reason, passage, doubt=doubt)
+def _may_be_noted(operand: Operand, formula: Formula, texts: Texts) -> bool:
+    """Whether the sources could give it in words that are not read here, as "they match it" a 2."""
+    meaning = operand.meaning
+    if not texts.english:
+        return True
+    if isinstance(meaning, date):
+        return texts.sources.spellings.could_be_day(meaning)
+    if isinstance(meaning, time):
+        return texts.sources.spellings.could_be_time(meaning)
+    counts_both_ends = formula.operands[0].after == "-" and operand.before == "+"  # 23 - 19 + 1
+    small = meaning.number in range(1 if meaning.unit or counts_both_ends else 2, 7)
+    return small or (not meaning.unit and texts.sources.spellings.could_give(meaning.number))
+
+
+def _may_be_named(value: Value, texts: Texts) -> bool:
+    """ "The Monday after" is a day, however the writer counted its way there."""
+    return value.kind == "date" and texts.sources.spellings.could_mean(value)
+
+
+def _at_each(value: Value, kind: str, reason: str, texts: Texts, *, doubt: bool) -> list[Finding]:
+    places = _in_draft(value, texts)
+    return [finding(kind, each.text, reason, passage, doubt=doubt) for each, passage in places]
 
 
 def _in_draft(value: Value, texts: Texts) -> list[Placed]:

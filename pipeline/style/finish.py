@@ -159,8 +159,10 @@ def _signature(sign: str | None, request: Request, author: Author) -> tuple[str,
 
 
 def _closes(last: Sentence) -> bool:
-    if last.mark or "\n" not in last.before:
+    if last.mark:
         return False
+    if "\n" not in last.before:  # a text of one paragraph may end in "Thanks,"
+        return last.text.endswith(",") and has_closing(last.text, alone=True)
     short = count_words(last.text) <= _LONGEST_CLOSING
     return (
         last.role == "closing"

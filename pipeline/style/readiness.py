@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pipeline.author import Author
-from pipeline.draft import Draft
+from pipeline.draft import SIGN_OFF, Draft
 from pipeline.findings import SUBJECT, Check, Finding
 from pipeline.request import Options, Request
 from pipeline.style import faults, signoff
@@ -35,6 +35,7 @@ from pipeline.style.words import (
 
 LONGEST_SUBJECT = 100
 LONGEST_SENTENCE = 60
+_LONGEST_FAREWELL = 10  # words
 _REVERSES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
@@ -166,7 +167,11 @@ def _cut_off(it: _Reading) -> Iterator[Fault]:
             return
         in_prose = it.manner.letter and not last.before.strip()
         if span := faults.broken_end(last.text, it.notes):
-            yield Fault(span, "The text stops in the middle of a sentence.", place, blocks=True)
+            # Above a name, "See you then," may well be the closing.
+            signed = any(each.role in SIGN_OFF for each in it.draft.sentences[place:])
+            closes = signed and span.endswith(",") and len(last.text.split()) <= _LONGEST_FAREWELL
+            reason = "The text stops in the middle of a sentence."
+            yield Fault(span, reason, place, blocks=not closes)
         elif in_prose and (span := faults.open_end(last.text, it.notes)):
             yield Fault(span, "The last sentence looks unfinished.", place)
 

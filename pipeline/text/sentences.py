@@ -27,8 +27,10 @@ _SUBJECT = re.compile(r"\s*\**subject\**:\**[^\S\n]*([^\n]*)\s*", re.IGNORECASE)
 _SURNAME = re.compile(r"\b(?:de la|de los|van der|van den|van de|von der) [A-Z]")
 # Plain words that the splitter takes for abbreviations.
 _MISSED_END = re.compile(r"(?:(?<= me\.)|(?<= no\.)|(?<=\bOK\.)|(?<= plan [A-Z]\.)) +(?=[A-Z])")
-# And the reverse: a title's full stop ends nothing.
-_TITLE_STOP = re.compile(r"(?<![\w'’])(?<!\d )((?i:mrs?|ms|mx|dr|prof|cllr|p\.s))\.(?= +\w)")
+# And the reverse: the full stop of a title, or of a list number in bold, ends nothing.
+_TITLE_STOP = re.compile(
+    r"(?<![\w'’])(?<!\d )((?i:mrs?|ms|mx|dr|prof|cllr|p\.s)|^[*_]{1,3}\d\d?)\.(?=[*_]* +\w)"
+)
 _HIDDEN_STOP = "\ue000"
 _SIGNATURE_LINES = 8
 

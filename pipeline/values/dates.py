@@ -271,7 +271,7 @@ NEAR_DAYS = [
     (rf"\b({any_of(WORDS['days_from_today'])})s?\b", relative_day),
     (rf"\b{any_of(WORDS['holidays'])}\b", holiday),
     (r"\b(?:end of (?:the )?(?:(week|wk|month|quarter|year))|eo([wmqy]))\b", period_end),
-    (r"(?<!the )\b(last|this|next) (week|wk|month|quarter|qtr|year|yr)\b", relative_period),
+    (r"(?<!the )\b(last|this|next) (week|wk|month|quarter|qtr|year|yr)s?\b", relative_period),
     (rf"\b(?P<month>{any_of(ENGLISH_MONTHS)})\b{_YEAR}", month_or_quarter),
     (
         rf"\b(?:q(?P<digit>[1-4])|(?P<nth>first|second|third|fourth)[- ]quarter)\b{_YEAR}",

@@ -55,6 +55,10 @@ def find_values(text: str, author: Author, *, loose: bool = False) -> list[Value
     return [value for value in known[key] if loose or not value.loose]
 
 
+def list_numbers(text: str) -> set[str]:
+    return {mark.strip(" #*().") for mark in _LIST_NUMBER.findall(text)}
+
+
 def _search(text: str, author: Author) -> list[Value]:
     left = _LIST_NUMBER.sub(lambda mark: _TAKEN * len(mark[0]), text.translate(_PLAIN).lower())
     found: list[Value] = []

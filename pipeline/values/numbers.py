@@ -36,7 +36,7 @@ _LONG_SCALE = any_of(scale for scale in SCALES if len(scale) > 2)
 _BARE = (
     rf"(?P<number>{_DIGITS}|{_SPELLED}|{_PART}(?= {_LONG_SCALE}))(?P<half>(?<!\d\d) and a half)?"
 )
-_AMOUNT = rf"{_BARE}(?: ?(?P<scale>{any_of(SCALES)})\b)?"
+_AMOUNT = rf"{_BARE}(?: ?(?P<scale>{any_of(SCALES)})\b(?<!grand(?= total)))?"
 _SIGN = r"(?P<minus>(?<=[ (])(?<!\d )(?<!  )[-−]|\bminus )?"
 _CURRENCY = rf"(?<![a-z])(?P<currency>{any_of(CURRENCIES)})(?![a-z])"
 _CURRENCY_NAMES = CURRENCIES | named(WORDS["maybe_currencies"])

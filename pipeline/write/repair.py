@@ -1,14 +1,18 @@
 """Repair: the writer mends the sentences with findings. Code sees that no other changes."""
 
+from itertools import product
+
 from pydantic import BaseModel
 
-from pipeline.draft import SIGN_OFF, Draft, Sentence
+from pipeline.author import Author
+from pipeline.draft import SIGN_OFF, Draft, Sentence, Working
 from pipeline.findings import SUBJECT, Finding
 from pipeline.job import Job
 from pipeline.models.bounds import items, letters
 from pipeline.prompts import load_prompt
 from pipeline.request import Request
 from pipeline.text.plural import count
+from pipeline.values import find_values, same_value
 from pipeline.work import Checked, Plan
 from pipeline.write.citations import mark, read_cited
 from pipeline.write.writer import Sum, as_working, writer_view
@@ -62,12 +66,28 @@ async def repair(job: Job, request: Request, plan: Plan, checked: Checked) -> Dr
     repairs = await job.caller.ask(
         "revise", "writer", load_prompt("repair"), given, Repairs, _decision
     )
-    new = as_working(repairs.working)
-    faulted = {each.span for each in findings} | {line.value for line in new}
-    kept = (
-        line for line in draft.working if not any(words in line.value for words in faulted if words)
-    )
-    return _apply(repairs, draft.but(working=(*kept, *new)), findings, request)
+    working = _reworked(draft.working, as_working(repairs.working), findings, job.author)
+    return _apply(repairs, draft.but(working=working), findings, request)
+
+
+def _reworked(
+    old: tuple[Working, ...], new: tuple[Working, ...], findings: list[Finding], author: Author
+) -> tuple[Working, ...]:
+    """A new line takes the place of the old one for its value, since later lines build on it."""
+
+    def alike(a: str, b: str) -> bool:
+        pairs = product(*(find_values(each, author, loose=True) for each in (a, b)))
+        return a == b or any(same_value(*pair) for pair in pairs)
+
+    faulted = [each.span for each in findings if each.kind in ("changed_value", "invented_value")]
+    lines: list[Working] = []
+    for line in old:
+        at = next((at for at, each in enumerate(new) if alike(each.value, line.value)), None)
+        if at is not None:
+            lines += new[: at + 1]  # with the new lines that it may build on
+        elif not any(alike(span, line.value) for span in faulted):
+            lines.append(line)
+    return tuple(dict.fromkeys((*lines, *new)))
 
 
 def taken_out(findings: list[Finding], before: Draft, after: Draft) -> tuple[str, ...]:

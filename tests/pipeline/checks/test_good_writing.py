@@ -109,3 +109,14 @@ def test_ten_times_the_text_costs_about_ten_times_the_time(filler):
         return time.process_time() - start
 
     assert seconds(6000) < 25 * max(seconds(600), 0.01)  # a quadratic cost would be 100 times
+
+
+@pytest.mark.parametrize(
+    ("notes", "text"),
+    [
+        ("have you nicked the adaptor?", "You haven't nicked the adaptor, have you?"),
+        ("for Cllr Abara, the survey is in", "Dear Councillor Abara,\nThe survey is in."),
+    ],
+)
+def test_it_is_a_doubt_at_most(notes, text):
+    assert all(each.doubt for each in check(notes, text).findings)

@@ -98,3 +98,14 @@ PIECES += "5 business days|%|+|-|*|/|(|)|**|()"
 @given(st.lists(st.sampled_from(PIECES.split("|")), max_size=7).map(" ".join))
 def test_no_formula_crashes_the_check_or_founds_a_value_from_nowhere(formula):
     assert not verify("- 3 seats at $105", "3 seats at $105 are $7,919.", ("$7,919", formula)).ok
+
+
+def test_one_sound_line_proves_a_value():
+    working = ("47", "59 - 12"), ("47 minutes", "09:59 - 09:12")
+    assert verify("- down 09:12 to 09:59", "It was down for 47 minutes.", *working).findings == ()
+
+
+def test_a_digit_of_the_notes_does_not_found_thousands_in_another_language():
+    notes = "wir liefern die Stühle in 5 Kisten und die Rechnung ist bezahlt"
+    assert verify(notes, f"{notes}.").ok
+    assert not verify(notes, f"{notes}. Die Gebühr ist £5,000.").ok
