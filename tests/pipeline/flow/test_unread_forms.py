@@ -2,6 +2,12 @@
 
 import pytest
 
+from bench.fact_cases import SAM
+from pipeline.checks.rulings import outcome_of
+from pipeline.draft import Working
+from pipeline.findings import Finding
+from pipeline.gate.plain.source import read_source
+from pipeline.text.sentences import parse_draft
 from tests.fakes.model import PASS, letter, repairs
 
 RIGHT = [
@@ -159,3 +165,12 @@ async def test_a_closing_at_the_end_of_the_paragraph_is_not_cut_off(thread, mode
 
     assert (await thread.notes("Email bo@example.com\nthe shoe is lost")).status == "draft"
     assert not model.calls_to("revise")
+
+
+@pytest.mark.parametrize(("quote", "outcome"), [("show total", "cleared"), ("his choice", "open")])
+def test_a_subtotal_is_cleared_by_a_note_on_sums_that_it_does_not_cite(quote, outcome):
+    request = read_source("- ash 680, stump 150\n- show total\n- logs are his choice", SAM)
+    draft = parse_draft("Subtotal: £830").but(working=(Working(value="£830", formula="680 + 150"),))
+    doubt = Finding(kind="unsupported", about="fact", span="Subtotal: £830", reason="", sentence=0)
+
+    assert outcome_of(doubt, quote, draft, request) == outcome
