@@ -30,6 +30,8 @@ _CLEARED = {
     "values": "The values match",
     "support": "Says what the notes say",
 }
+_UNCHECKED, _ONLY_WORDS = "Meaning not checked", ", so only words were compared"
+_BY_LOCAL_MODELS = " by the local models"
 
 
 def as_passed(texts: Texts, *, coverage: bool) -> list[Check]:
@@ -62,8 +64,22 @@ def support_check(texts: Texts, models: LocalModels, *, ran: bool) -> Check:
         why = "not English"
     else:
         state = "could not be loaded" if models.problem else "are still loading"
-        why = f"local models {state if models.enabled else 'are off'}, so only words were compared"
-    return Check(name="support", state="not_run", label=f"Meaning not checked: {why}")
+        why = f"local models {state if models.enabled else 'are off'}{_ONLY_WORDS}"
+    return Check(name="support", state="not_run", label=f"{_UNCHECKED}: {why}")
+
+
+def beside_review(checks: Sequence[Check]) -> tuple[Check, ...]:
+    """Where the local models did not run, a reviewer that answered has still read for meaning."""
+    if not any(check.name == "fact_review" and check.state != "not_run" for check in checks):
+        return tuple(checks)
+
+    def reworded(check: Check) -> Check:
+        why = check.label.removeprefix(_UNCHECKED).removeprefix(_BY_LOCAL_MODELS)
+        return check.but(
+            label=f"Meaning checked by the reviewer alone{why.removesuffix(_ONLY_WORDS)}"
+        )
+
+    return tuple(reworded(c) if c.label.startswith(_UNCHECKED) else c for c in checks)
 
 
 def with_outcomes(checks: Sequence[Check], findings: Sequence[Finding]) -> tuple[Check, ...]:
@@ -94,5 +110,5 @@ def _cleared(check: Check, report: FactReport) -> Check:
     if check.state != "failed" or check.name not in _CLEARED:
         return check
     if check.name == "support" and report.faithfulness is None:
-        return check.but(state="not_run", label="Meaning not checked by the local models")
+        return check.but(state="not_run", label=_UNCHECKED + _BY_LOCAL_MODELS)
     return check.but(state="passed", label=_CLEARED[check.name])

@@ -4,6 +4,7 @@ import asyncio
 
 from pipeline.author import Author
 from pipeline.checks.facts import FactChecker, overrule, refuse_unfit
+from pipeline.checks.outcomes import beside_review
 from pipeline.checks.review import review_facts
 from pipeline.draft import Draft
 from pipeline.findings import FactReport
@@ -43,5 +44,6 @@ async def check_outside(job: Job, source: str, text: str, *, coverage: bool) -> 
     _, opinions = await review_facts(job.caller, view, request, [entry])
     report = overrule(local, opinions.cleared, opinions.findings)
     return report.but(
-        findings=(*report.findings, *opinions.findings), checks=(*report.checks, *opinions.checks)
+        findings=(*report.findings, *opinions.findings),
+        checks=beside_review((*report.checks, *opinions.checks)),
     )

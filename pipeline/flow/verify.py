@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from pipeline.checks.facts import overrule
+from pipeline.checks.outcomes import beside_review
 from pipeline.checks.recalled import with_receipts
 from pipeline.checks.review import Opinions
 from pipeline.checks.template import BAD_FIELD, check_template
@@ -62,11 +63,12 @@ def assemble(
     local = (f for f in facts.findings if not (f.doubt and _place(f) in upheld))
     found = dict.fromkeys((*local, *verified.findings, *reviewed))
     findings = [defer_to_author(finding, verified.draft, waived) for finding in found]
-    style = style_check(findings)
+    local_checks = (_qualified(check, opinions) for check in facts.checks)
+    checks = (*local_checks, style_check(findings), *opinions.checks)
     return Checked(
         draft=verified.draft,
         findings=tuple(sorted(findings, key=lambda finding: not finding.blocks)),
-        checks=(*(_qualified(check, opinions) for check in facts.checks), style, *opinions.checks),
+        checks=beside_review(checks),
         checklist=verified.checklist,
         writer=job.writer,
         remarks=tuple(f"Your notes do not answer their question: “{q}”" for q in plan.unanswered),

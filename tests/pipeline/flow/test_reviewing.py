@@ -279,3 +279,15 @@ async def test_anyones_text_gets_a_second_opinion(thread, model):
 
     assert not report.ok
     assert "It is the other way round." in [finding.reason for finding in report.findings]
+
+
+async def test_the_card_says_who_checked_the_meaning_without_local_models(thread, model):
+    def label():
+        return next(check.label for check in thread.checked.checks if check.name == "support")
+
+    model.script("write", letter("Hi,\n\nWe have reserved 40 chairs for you.[n2]\n\nBest,"))
+    await thread.notes("Email ana@example.com\n- 40 chairs are reserved")
+    assert label() == "Meaning checked by the reviewer alone: local models are off"
+    model.script("fact_review", Fault(400))
+    await thread.notes("Email ana@example.com\n- 40 chairs are reserved")
+    assert label().startswith("Meaning not checked")
