@@ -47,6 +47,7 @@ class Post(Frozen):
     id: str
     at: AwareDatetime
     text: str = ""
+    files: tuple[str, ...] = ()  # the names of those that came with the text
     card: Card | None = None
 
 

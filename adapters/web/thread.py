@@ -62,5 +62,5 @@ class Thread:
 def _says_something(post: Post) -> bool:
     """A chat needs a line in the place of a card that has moved down. A page does not."""
     if (card := post.card) is None:
-        return bool(post.text)
+        return bool(post.text or post.files)
     return card.kind != "earlier" or bool(card.title) or len(card.blocks) > 1

@@ -21,6 +21,8 @@ MAY_HAVE_ARRIVED = (
     "Check with the recipient before you do."
 )
 
+_SO_FAR = " · done so far: "
+
 
 def waiting_card(conversation: Conversation, situation: Situation) -> Card:
     assert conversation.due_at is not None
@@ -40,6 +42,11 @@ def sending_card(conversation: Conversation, situation: Situation) -> Card:
     count = len(unsent_rows(conversation))
     title = f"Sending {counted(count, 'mail')}…" if count else "Sending…"
     return _card(conversation, situation, title).but(kind="status")
+
+
+def with_count(sending: Card, done: int) -> Card:
+    """One message each, on its way. How each mail fared is for the delivery card to say."""
+    return sending.but(title=f"{sending.title.partition(_SO_FAR)[0]}{_SO_FAR}{done}")
 
 
 def delivery_card(conversation: Conversation, situation: Situation, delivery: Delivery) -> Card:

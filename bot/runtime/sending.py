@@ -1,6 +1,7 @@
 """One attempt to send: the admin's rules as they stand now, the send guard, the transport."""
 
 import logging
+import time
 import uuid
 from functools import partial
 
@@ -9,17 +10,19 @@ import sqlalchemy as sa
 from adapters.events import Person
 from adapters.outgoing import Delivery, Outgoing
 from adapters.ports import ChannelError, Mailer
+from bot.cards.outcome import with_count
 from bot.domain.effects import Each, Send
 from bot.domain.policy import by_chat, may_approve, sending_refusal
 from bot.domain.rows import mail_for, overall, row_id
 from bot.runtime.chat_calls import retried
 from bot.runtime.failures import OUR_FAULT
 from bot.runtime.services import Services
-from bot.store import audit, files, jobs, origin
+from bot.store import audit, files, jobs, origin, posts
 from bot.store.tasks import Job
 from pipeline.write.rows import Row
 
 MOST_FAILURES = 3  # of the mail server, one after another, before the other rows are spared
+COUNT_SECONDS = 3  # between updates of the card, which the chats limit
 WAS_DOWN = Delivery(
     status="not_sent",
     detail="I went down before its turn. If a backup was restored since, it may have gone.",
@@ -58,8 +61,12 @@ class Sending:
     ) -> Delivery:
         """Each row has its own claim, so a second run sends only what the first never began."""
         rows: dict[str, Delivery] = {}
-        failures = 0
+        failures, counted_at = 0, time.monotonic()
         for to in each.rows:
+            if rows and not held and time.monotonic() - counted_at >= COUNT_SECONDS:
+                await self._database.run_with_retry(self._show_count, job, len(rows))
+                self._services.engine.wake("events")
+                counted_at = time.monotonic()
             row = Row(to.number, to.address, each.table.rows[to.number - 1], "")
             mail = mail_for(row, each.table, send.outgoing).but(skip=to.skip)
             policy = await self._database.run_with_retry(self._services.policy)
@@ -73,6 +80,12 @@ class Sending:
                 )
         reached = tuple(key for key, delivery in rows.items() if delivery.accepted)
         return overall(rows.values()).but(accepted=reached, rows=rows)
+
+    def _show_count(self, connection: sa.Connection, job: Job, done: int) -> None:
+        show = posts.status_card(connection, job.owner, job.conversation)
+        if show and jobs.is_open(connection, job.id):
+            counted = show.but(card=with_count(show.card, done))
+            self._services.show(connection, job.owner, job.conversation, counted)
 
     async def _once(
         self,

@@ -12,7 +12,7 @@ from bot.settings import Settings
 from bot.store.database import Database
 from pipeline.errors import UserError
 
-REVISION = "0004"  # the latest migration: knowing it saves loading Alembic at most starts
+REVISION = "0005"  # the latest migration: knowing it saves loading Alembic at most starts
 MIGRATION_LOCK = 0x6472_6166_7467
 
 

@@ -30,9 +30,11 @@ def message_key(message_id: str) -> str:
 
 
 def keep_message(connection: sa.Connection, conversation: str, message: Message) -> None:
-    text = message.text or ", ".join(file.name for file in message.files)
+    names = "\n".join(" ".join(file.name.split()) for file in message.files)
     key, thread = message_key(message.message_id), message.place.thread
-    _keep(connection, message.actor.id, key, conversation, thread, text=text)
+    _keep(
+        connection, message.actor.id, key, conversation, thread, text=message.text, file_names=names
+    )
 
 
 def keep_card(connection: sa.Connection, owner: str, conversation: str, show: Show) -> None:
@@ -45,6 +47,16 @@ def keep_card(connection: sa.Connection, owner: str, conversation: str, show: Sh
         thread,
         show=codec.SHOW.encode(show),
         shown=False,
+    )
+
+
+def status_card(connection: sa.Connection, owner: str, conversation: str) -> Show | None:
+    """The latest titled card of work under way. It is locked until the commit."""
+    theirs = posts.c.owner == owner, posts.c.conversation == conversation
+    query = sa.select(posts.c.show).where(*theirs).order_by(posts.c.id.desc()).with_for_update()
+    shows = map(codec.SHOW.decode_or_none, connection.scalars(query).all())
+    return next(
+        (show for show in shows if show and show.card.kind == "status" and show.card.title), None
     )
 
 
@@ -98,7 +110,8 @@ def in_thread(connection: sa.Connection, owner: str, thread: str) -> tuple[Post,
 def as_post(row: sa.Row[Any]) -> Post:
     show = codec.SHOW.decode_or_none(row.show)
     card = show.card if show else UNREADABLE if row.show else None
-    return Post(id=row.reference or row.key, at=row.at, text=row.text or "", card=card)
+    files = tuple((row.file_names or "").splitlines())
+    return Post(id=row.reference or row.key, at=row.at, text=row.text or "", files=files, card=card)
 
 
 def _keep(

@@ -105,6 +105,7 @@ posts = sa.Table(
     Column("shown", sa.Boolean, nullable=False, default=False),
     Column("place", Words),
     Column("reference", Words),
+    Column("file_names", Words),  # of a message, one a line
     sa.Index("uq_posts_key", "owner", "key", unique=True),
     sa.Index("ix_posts_conversation", "conversation", "at"),
     sqlite_autoincrement=True,

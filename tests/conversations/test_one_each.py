@@ -1,4 +1,5 @@
 import io
+import time
 
 import openpyxl
 import pytest
@@ -166,3 +167,22 @@ async def test_long_mails_fit_a_page_and_with_no_mail_server_are_handed_back(wor
     card = await workspace.approve(notes)
     assert "p2@" not in words(card) and not workspace.mails
     assert "$101" in words(await workspace.click(card, "Send them myself"))
+
+
+async def test_the_card_counts_the_mails_as_they_go(chat, monkeypatch):
+    monkeypatch.setattr("bot.runtime.sending.COUNT_SECONDS", 0)
+    await chat.start()
+    notes = await chat.say(f"{ASK}\n{table()}")
+    counts = []
+
+    def look_at_the_card():
+        wanted, deadline = f"so far: {len(chat.smtp.mails) - 1}", time.monotonic() + 5
+        while len(chat.smtp.mails) > 1 and time.monotonic() < deadline:
+            if wanted in chat.thread_text(notes):
+                return counts.append(wanted)
+            time.sleep(0.02)
+
+    chat.smtp.before_reply = look_at_the_card
+    await chat.approve(notes)
+    assert counts == ["so far: 1", "so far: 2"]
+    assert "3 of 3" in words(chat.last(notes)) and "so far" not in words(chat.last(notes))

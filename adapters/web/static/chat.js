@@ -26,7 +26,7 @@ function update(drawn) {
   });
   Object.assign(posts.dataset, drawn.dataset);
   settle(newest);
-  const said = [...posts.querySelectorAll(".said")].at(-1);
+  const said = [...posts.querySelectorAll(".said, .given")].at(-1)?.parentElement.querySelector(".said");
   if (newest && said && posts.dataset.refused) giveBack(said.textContent);
   if (hadFocus && !posts.contains(document.activeElement)) focusComposer();
 }

@@ -200,3 +200,13 @@ async def test_a_pasted_mail_is_folded_and_a_left_out_note_is_listed_once(app, h
     assert "Any chairs left?" in card.partition('<details class="background">')[2]
     await thread.click("Put back")
     await thread.wait_for("She pays late")
+
+
+@pytest.mark.parametrize("text", [NOTES, ""])
+async def test_a_message_lists_its_files(app, http, text):
+    thread = WebThread(http, app.url)
+    await thread.say(text, files={"Q&A.pdf": b"%PDF-1.7\0", "b.pdf": b"%PDF-1.6\0"})
+    await app.idle()
+    async with http.get(thread.url) as response:
+        page = await response.text()
+    assert ">b.pdf</li>" in page and "A.pdf</li>" in page and "Q&A.pdf" not in page
