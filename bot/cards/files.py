@@ -4,7 +4,7 @@ from adapters.cards import Item
 from bot.cards.buttons import button
 from bot.domain.state import Conversation
 from pipeline.notes.files import given_files, is_text
-from pipeline.request import FileUse, GivenFile
+from pipeline.request import FileUse, GivenFile, Request
 
 _STATES: dict[FileUse, str] = {
     "send": "goes with it as an attachment",
@@ -17,22 +17,30 @@ _STATES: dict[FileUse, str] = {
 
 
 def file_items(conversation: Conversation) -> list[Item]:
+    request = conversation.request
     return [
         Item(
-            text=file_line(each),
+            text=file_line(each, request),
             buttons=tuple(
                 button(conversation, label, "file", f"{at}.{use}") for label, use in _switches(each)
             ),
-            warning=each.is_sent and each.has_private,
+            warning=_sends_private(each, request),
         )
-        for at, each in enumerate(given_files(conversation.request))
+        for at, each in enumerate(given_files(request))
     ]
 
 
-def file_line(each: GivenFile) -> str:
+def file_line(each: GivenFile, request: Request) -> str:
     private = "It has lines marked private." if each.has_private else ""
+    if not private and _sends_private(each, request):
+        private = "The reader will see in it what was left out of the message as private."
     parts = f"{each.file.name} {_STATES[each.use]}.", each.remark, each.problem, private
     return " ".join(filter(None, parts))
+
+
+def _sends_private(each: GivenFile, request: Request) -> bool:
+    withheld = {left.note.file for left in request.left_out if left.reason == "private"}
+    return each.is_sent and (each.has_private or each.file.sha256 in withheld)
 
 
 def _switches(each: GivenFile) -> list[tuple[str, FileUse]]:

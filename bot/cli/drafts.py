@@ -217,7 +217,7 @@ def _receipt(request: Request, checked: Checked) -> Iterator[str]:
         yield f"Not added unless you say so: {', '.join(each.label for each in request.offered)}"
     if request.send_at:
         yield f"Send at: {day_and_time(request.send_at)}"
-    yield from map(file_line, request.files)
+    yield from (file_line(each, request) for each in request.files)
     cited = checked.draft.cited
     places = (note.speaker for note in request.notes if note.is_source and note.id in cited)
     yield from (f"Source: {place}" for place in dict.fromkeys(places))

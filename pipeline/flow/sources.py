@@ -1,6 +1,7 @@
 """Brings the notes in line with the files: reads those to be read, and forgets the others."""
 
 import asyncio
+from itertools import chain
 
 from pydantic import BaseModel
 
@@ -16,7 +17,7 @@ from pipeline.notes.documents import read_document
 from pipeline.notes.documents.kinds import Unreadable
 from pipeline.notes.files import PICTURES, is_mail, is_text, suffix_of, with_files
 from pipeline.notes.forms import private_lines
-from pipeline.notes.mail_files import not_read, read_mail
+from pipeline.notes.mail_files import not_read, read_attached, read_mail
 from pipeline.notes.read import checked_text, with_mail, with_text
 from pipeline.notes.split import split_lines
 from pipeline.prompts import load_prompt
@@ -98,21 +99,34 @@ async def _loaded(job: Job, request: Request, each: GivenFile) -> tuple[Request,
         text = checked_text(decode_text(file.name, await job.load_file(file)))
         request = await asyncio.to_thread(with_text, request, text, job.author, "notes")
     elif is_mail(file):
-        mail = await asyncio.to_thread(read_mail, file.name, await job.load_file(file), job.author)
-        answered = (
-            request.quoted if any(f.loaded and is_mail(f.file) for f in request.files) else None
-        )
-        request = with_mail(request, mail)
-        request = request.but(quoted=answered or request.quoted)
-        each = each.but(remark=not_read(mail))
+        request, each = await _with_saved_mail(job, request, each)
     else:
-        request, each = await _with_document(job, request, each)
+        request, each = await _with_document(job, request, each, await _passages(job, file))
     typed = (note.but(file=file.sha256) if note.id >= first else note for note in request.typed)
     return request.but(typed=tuple(typed)), each.but(loaded=True, problem="")
 
 
-async def _with_document(job: Job, request: Request, each: GivenFile) -> tuple[Request, GivenFile]:
-    passages = await _passages(job, each.file)
+async def _with_saved_mail(
+    job: Job, request: Request, each: GivenFile
+) -> tuple[Request, GivenFile]:
+    name, content = each.file.name, await job.load_file(each.file)
+    mail = await asyncio.to_thread(read_mail, name, content, job.author)
+    wanted = job.models and not_read(mail)
+    if documents := await asyncio.to_thread(read_attached, name, content) if wanted else {}:
+        mail = await asyncio.to_thread(read_mail, name, content, job.author, list(documents))
+    answered = request.quoted if any(f.loaded and is_mail(f.file) for f in request.files) else None
+    request = with_mail(request, mail)
+    request = request.but(quoted=answered or request.quoted)
+    if not documents:
+        return request, each.but(remark=not_read(mail))
+    request, each = await _with_document(job, request, each, [*chain(*documents.values())])
+    also = f"Read with it: {', '.join(documents)}."[:300]
+    return request, each.but(remark=" ".join(filter(None, (also, each.remark, not_read(mail)))))
+
+
+async def _with_document(
+    job: Job, request: Request, each: GivenFile, passages: list[Passage]
+) -> tuple[Request, GivenFile]:
     if not job.models:
         return request, each.but(remark=_NO_MODEL)
     unread = [passage.place for passage in passages if passage.text == PICTURE]
@@ -149,6 +163,8 @@ def _with_passages(request: Request, file: Attachment, passages: list[Passage]) 
 
 async def _passages(job: Job, file: Attachment) -> list[Passage]:
     content = await job.load_file(file)
+    if is_mail(file):
+        return [*chain(*(await asyncio.to_thread(read_attached, file.name, content)).values())]
     if (media_type := PICTURES.get(suffix_of(file))) is None:
         return await asyncio.to_thread(read_document, file.name, content)
     if not job.models:

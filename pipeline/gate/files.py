@@ -20,6 +20,7 @@ from pipeline.text.wordlists import words_of
 CHOICES: dict[FileUse, str] = {
     "send": "Send as attachment",
     "read": "Only read it",
+    "both": "Both",
     "notes": "Use as my notes",
     "removed": "Leave it out",
 }
@@ -153,6 +154,9 @@ def _question(each: GivenFile, has_model: bool) -> Question:
     elif is_text(each.file):
         uses[1:2] = ["notes", "read"] if has_model else ["notes"]
         text = f"Should I send {name} with the message, or is it your notes?"
+    elif has_model:
+        uses.insert(2, "both")
+        text = f"Should I send {name} with the message, only read it, or both?"
     if each.has_private:
         text += " It has lines marked private, which the reader would see in an attachment."
     choices = tuple(CHOICES[use] for use in uses)

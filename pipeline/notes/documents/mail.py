@@ -30,6 +30,20 @@ def read(name: str, content: bytes) -> list[Mail]:
         from pipeline.notes.documents.outlook import mails_in
 
         return list(mails_in(content))
+    return list(_mails(_parsed(name, content), _DEEPEST))
+
+
+def attachments(name: str, content: bytes) -> list[tuple[str, bytes]]:
+    """Those of the mail itself, by name."""
+    if content.startswith(COMPOUND_FILE):
+        from pipeline.notes.documents.outlook import attachments_in
+
+        return attachments_in(content)
+    files = ((p.get_filename(), p.get_payload(decode=True)) for p in _shown(_parsed(name, content)))
+    return [(_header("subject", n), data) for n, data in files if n and isinstance(data, bytes)]
+
+
+def _parsed(name: str, content: bytes) -> Message:
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         content = decode_text(name, content, batch=True).encode()
     content = re.sub(rb"\r\n?", b"\n", content.removeprefix(b"\xef\xbb\xbf")).lstrip()
@@ -40,7 +54,7 @@ def read(name: str, content: bytes) -> list[Mail]:
         raise Unreadable(name, "it is not a saved mail. Paste its text.")
     if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime"):
         raise Unreadable(name, "it is encrypted. Paste its text.")
-    return list(_mails(message, _DEEPEST))
+    return message
 
 
 def _mails(message: Message, depth: int) -> Iterator[Mail]:

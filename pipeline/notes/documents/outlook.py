@@ -13,7 +13,7 @@ from pipeline.notes.documents.html import as_text
 
 _SUBJECT, _BODY, _RTF, _HTML = 0x0037, 0x1000, 0x1009, 0x1013
 _MESSAGE_ID, _REFERENCES, _IN_REPLY_TO = 0x1035, 0x1039, 0x1042
-_RECIPIENT_TYPE, _FILE_NAME, _CONTENT_ID = 0x0C15, 0x3707, 0x3712
+_RECIPIENT_TYPE, _FILE_NAME, _FILE_DATA, _CONTENT_ID = 0x0C15, 0x3707, 0x3701, 0x3712
 # A name, then where its address may be. Inside Exchange, the last is no mail address.
 _SENDERS = ((0x0042, 0x5D02, 0x0065), (0x0C1A, 0x5D01, 0x0C1F))
 _RECIPIENT = (0x3001, 0x39FE, 0x3003)
@@ -21,9 +21,17 @@ _INNER_MAIL = "__substg1.0_3701000D"
 
 
 def mails_in(content: bytes) -> Iterator[tuple[dict[str, str], str]]:
+    return _mails(_root(content), header_size=32)
+
+
+def attachments_in(content: bytes) -> list[tuple[str, bytes]]:
+    files = (Properties(each, 8) for each in _root(content).iter_attachment_storages())
+    return [(_string(f, _FILE_NAME), f.binary_prop_value(_FILE_DATA) or b"") for f in files]
+
+
+def _root(content: bytes) -> Storage:
     with OleFileIO(BytesIO(content)) as file:
-        root = Storage.from_ole(file)
-    return _mails(root, header_size=32)
+        return Storage.from_ole(file)
 
 
 def _mails(storage: Storage, header_size: int) -> Iterator[tuple[dict[str, str], str]]:

@@ -4,6 +4,7 @@ import gc
 import json
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, Literal
 
@@ -12,7 +13,7 @@ from pipeline.notes.documents.kinds import Unreadable, check_size, kind_of
 from pipeline.notes.documents.tables import first_table
 from pipeline.text.passages import Passage
 
-Task = Literal["passages", "table", "mail"]
+Task = Literal["passages", "table", "mail", "attached"]
 
 
 def main() -> None:
@@ -38,6 +39,8 @@ def run(task: Task, name: str, content: bytes) -> Any:
     check_size(name, content)
     if task == "mail":
         return import_module(f"{__package__}.mail").read(name, content)
+    if task == "attached":
+        return _attached(name, content)
     kind = kind_of(name, content)
     reader = import_module(f"{__package__}.{kind}")
     if task == "passages":
@@ -45,6 +48,17 @@ def run(task: Task, name: str, content: bytes) -> Any:
     if kind not in ("csv", "sheets"):
         raise Unreadable(name, "a table has to be a CSV or .xlsx file.")
     return first_table(name, reader.grids(name, content))
+
+
+def _attached(name: str, content: bytes) -> list[tuple[str, list[Passage]]]:
+    """The documents of a mail. One that cannot be read does not cost the others."""
+    documents: list[tuple[str, list[Passage]]] = []
+    files = import_module(f"{__package__}.mail").attachments(name, content)
+    for file, data in files:
+        if len(documents) < limits.MAX_FILES:
+            with suppress(Exception):
+                documents.append((file, run("passages", file, data)))
+    return documents
 
 
 def _within_limits(name: str, passages: Iterable[Passage]) -> list[Passage]:

@@ -1,8 +1,10 @@
 import json
 import random
+from email.message import EmailMessage
 
 import pytest
 
+from bot.cards.files import file_line
 from pipeline.notes.files import described
 from pipeline.steps import Answer, DraftWithout, Reply, SetNotes, UseFile
 from tests.fakes.documents import SCAN, line, pdf
@@ -20,6 +22,18 @@ CONTENTS = {
     + b"".join(b"Part %d,$%d\n" % (n, n) for n in range(2000))
     + b"Lamp,$7",
 }
+
+
+def mail_with(*names):
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = "Tom Berg <tom@client.example>", "Quote"
+    mail.set_content("As promised.")
+    for name in names:
+        mail.add_attachment(CONTENTS[name], "application", "octet-stream", filename=name)
+    return bytes(mail)
+
+
+CONTENTS["quoted.eml"] = mail_with("scan.pdf", "quote.pdf")
 FILES = {name: described(name, content) for name, content in CONTENTS.items()}
 
 
@@ -157,3 +171,37 @@ async def test_no_file_is_sent_unless_the_author_asks(plain, seed):
         )()
         assert not sent(plain)
         assert plain.work.questions or ("700" not in plain.body and "open" not in uses(plain))
+
+
+async def test_the_documents_of_a_saved_mail_are_read_and_never_sent(thread, model):
+    await give(thread, NOTES, "quoted.eml")
+    request = thread.work.request
+    [passage] = [note for note in request.notes if note.origin == "file"]
+    assert passage.speaker == "quoted.eml, quote.pdf, page 1" and "$35" in passage.text
+    assert "$35" in next(call for call in reversed(model.calls) if call.role == "write").user
+    assert request.files[0].remark == (
+        "Read with it: quote.pdf. (Attached to it, and not read: scan.pdf)"
+    )
+    assert not sent(thread) and [p.address for p in request.recipients] == ["ana@example.com"]
+    await take(thread, UseFile(index=0, use="removed"))
+    assert not any("$35" in note.text for note in thread.work.request.notes)
+
+
+async def test_a_file_in_doubt_can_be_both_read_and_sent(thread):
+    await give(thread, NOTES, "quote.pdf")
+    [asked] = thread.work.questions
+    assert "Both" in asked.choices
+    await take(thread, Answer(answers={asked.key: "Both"}))
+    assert uses(thread) == ["both"] and sent(thread) == ["quote.pdf"]
+
+
+async def test_attaching_a_document_with_a_withheld_passage_is_pointed_out(thread, model):
+    def line_on_card():
+        return file_line(thread.work.request.files[0], thread.work.request)
+
+    await give(thread, NOTES, "quote.pdf")
+    model.script("gate", gate(withhold=[{"note": 3, "words": "", "why": "private"}]))
+    await take(thread, UseFile(index=0, use="read"))
+    assert thread.left_out and "private" not in line_on_card()
+    await take(thread, UseFile(index=0, use="both"))
+    assert "The reader will see in it what was left out" in line_on_card()
