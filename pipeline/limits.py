@@ -11,6 +11,7 @@ MAX_MESSAGES_A_MINUTE = 60
 MAX_MERGE_ROWS = 500
 MAX_MERGE_COLUMNS = 50
 MAX_MERGE_CHARACTERS = 500_000
+MAX_ROWS_SHOWN_CHARACTERS = 100_000  # to the model that picks rows
 
 # For a document or a mail that is read.
 MAX_FILES = 10

@@ -8,6 +8,7 @@ from typing import Self
 from pipeline.frozen import Frozen
 
 FIELD = re.compile(r"\{\{([^{}\n]{1,90})\}\}")
+FIRST_NAME = ":first"  # {{Name:first}} is the "Ada" of "Ada Wu"
 Cells = tuple[str, ...]
 
 
@@ -31,7 +32,11 @@ class Table(Frozen):
         return cls(digest=digest, headers=headers, rows=rows)
 
     def column(self, name: str) -> int | None:
-        return self._columns.get(field_key(name))
+        key = field_key(name)
+        return self._columns.get(key, self._columns.get(key.removesuffix(FIRST_NAME)))
+
+    def asks_first_name(self, name: str) -> bool:
+        return field_key(name) not in self._columns and self.column(name) is not None
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -53,3 +58,14 @@ class Merge(Frozen):
     skipped: tuple[int, ...] = ()  # the numbers of the rows that the author took out
     # Where it came after the first message: the digest of that message's table, or "" for none.
     instead_of: str | None = None
+
+    def has_gap(self, column: int) -> bool:
+        """Whether it is empty in a row that might be sent."""
+        pairs = zip(self.table.cells(self.address), self.table.cells(column), strict=True)
+        sent = (pair for number, pair in enumerate(pairs, 1) if number not in self.skipped)
+        return any("@" in address and not cell for address, cell in sent)
+
+    @property
+    def first(self) -> str:
+        """The digest of the first message's table, or "" for none."""
+        return self.table.digest if self.instead_of is None else self.instead_of

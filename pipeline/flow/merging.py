@@ -13,6 +13,7 @@ from pipeline.gate import table as gate
 from pipeline.gate.choices import recorded
 from pipeline.gate.plain.rows import only_asks_for_each
 from pipeline.gate.reading import Reading
+from pipeline.gate.rows import with_rows_changed
 from pipeline.job import Job
 from pipeline.limits import MAX_CHARACTERS, MAX_MERGE_CHARACTERS, MAX_MERGE_COLUMNS, MAX_MERGE_ROWS
 from pipeline.notes.columns import with_merge, with_rows_skipped
@@ -66,7 +67,8 @@ async def with_tables(job: Job, work: Work | None, step: Step, take: Take) -> Tu
         return _whole_if_new(await _in_a_reply(job, work, given.rest, settled, take), step)
     # An edit of the first message's words brings back no replaced table and no skipped row.
     if earlier and given.table.digest in (earlier.instead_of, earlier.table.digest):
-        settled = earlier.but(private=earlier.private if is_later else settled.private)
+        skipped = tuple(sorted({*earlier.skipped, *settled.skipped}))
+        settled = earlier if is_later else earlier.but(private=settled.private, skipped=skipped)
     return await take(work, given.rest, settled)
 
 
@@ -150,7 +152,7 @@ async def _settled(
     if request and isinstance(step, Reply):
         own = (note.text for note in request.notes if not note.words("pasted"))
         said = "\n".join([*own, said])
-    use, private = await gate.ruling(job, table, said)
+    use, private, only_some = await gate.ruling(job, table, said)
     if use != "each" and gate.EACH not in chosen and not is_update:
         return None if use == "one" else gate.ask_use(table)
     _check_limits(table)
@@ -160,7 +162,10 @@ async def _settled(
     picked = [at for at in columns if table.headers[at] in chosen] or columns
     if len(picked) != 1:
         return gate.ask_column(table)
-    return Merge(table=table, address=picked[0], private=tuple(set(private) - {picked[0]}))
+    merge = Merge(table=table, address=picked[0], private=tuple(set(private) - {picked[0]}))
+    if only_some:
+        merge = merge.but(skipped=(await with_rows_changed(job, merge, said))[0].skipped)
+    return merge
 
 
 def _check_limits(table: Table) -> None:
@@ -177,8 +182,7 @@ def _check_limits(table: Table) -> None:
 async def _in_a_reply(job: Job, work: Work, rest: Reply, merge: Merge, take: Take) -> Turn:
     """It takes the place of any earlier table."""
     earlier = work.request.merge
-    first = earlier and (earlier.table.digest if earlier.instead_of is None else earlier.instead_of)
-    request = with_merge(work.request, merge.but(instead_of=first or ""))
+    request = with_merge(work.request, merge.but(instead_of=earlier.first if earlier else ""))
     # What was asked before may have been for what the table now gives.
     reading = Reading(request, work.questions if earlier else ())
     turn = await follow(job, work, reading)

@@ -25,6 +25,7 @@ from pipeline.memory.mail import statuses
 from pipeline.models.bounds import items, letters
 from pipeline.note import Kept, Origin
 from pipeline.notes.amend import amend, marks
+from pipeline.notes.formats import with_channel
 from pipeline.notes.recipients import own_words, readdressed, stands_in
 from pipeline.notes.view import ranges, request_view
 from pipeline.prompts import load_prompt
@@ -118,7 +119,7 @@ async def ask_gate(
         request = _with_something_to_say(request, reply)
     chosen = [a for a in request.amendments if a.later and not isinstance(a, Add | Mark | Replace)]
     request = _addressed(request, reply.recipients)
-    request = with_settings(request, reply.settings, own_words(request, "private"))
+    request = with_channel(with_settings(request, reply.settings, own_words(request, "private")))
     request, unclear = scheduled(request, reply.send_at, job.author, own_words(request))
     request, which = with_earlier(request, earlier) if earlier else (request, ())
     request = amend(request, *chosen)  # what the author asked for since their first message stands

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from pipeline.author import Author
 from pipeline.gate.labels import with_labels_kept
 from pipeline.gate.reading import Reading
+from pipeline.gate.rows import NO_ROW, with_rows_changed
 from pipeline.gate.shapes import (
     Query,
     Quote,
@@ -87,6 +88,12 @@ class ReplyAmongDrafts(ReplyReading):
     about: list[Format] = items(5)
 
 
+class ReplyToTemplate(ReplyReading):
+    model_config = ConfigDict(title="ReplyReading")
+
+    changes_rows: bool = False
+
+
 def with_reply(
     work: Work, request: Request, text: str, author: Author
 ) -> tuple[Request, list[Note]]:
@@ -112,14 +119,19 @@ async def read_reply(
     prompts, shape, others = ["reply"], ReplyReading, job.history.siblings
     if job.history.may_mean_sibling:
         prompts, shape = [*prompts, "reply_formats"], ReplyAmongDrafts
-        given |= {"format": request.format, "other_drafts": others}
+    elif request.merge:
+        prompts, shape = [*prompts, "reply_rows"], ReplyToTemplate
+    elif others:
+        prompts = [*prompts, "reply_one_format"]
+    given |= {"format": request.format, "other_drafts": others} if others else {}
     reply = await job.caller.ask("read", "gate", load_prompt(*prompts), given, shape, _decision)
     named = reply.about if isinstance(reply, ReplyAmongDrafts) and reply.action != "new" else ()
     about = tuple(each for each in dict.fromkeys(named) if each in (request.format, *others))
     if about and request.format not in about:
         return Reading(work.request, work.questions, about=about)
+    of_rows = isinstance(reply, ReplyToTemplate) and reply.changes_rows and not job.history.closed
     # A go-ahead that comes with a change is for the changed draft, which has yet to be shown.
-    changes = (reply.add, reply.replace, reply.omit, reply.put_back, reply.detach)
+    changes = (reply.add, reply.replace, reply.omit, reply.put_back, reply.detach, of_rows)
     if reply.action not in ("none", "draft_without") and not (
         reply.action == "approve" and (any(changes) or _readdresses(request, reply, text))
     ):
@@ -134,6 +146,7 @@ async def read_reply(
     unseen = [quote for quote in reply.put_back if _is_a_guess(request, quote, reply, text)]
     reply.put_back = [quote for quote in reply.put_back if quote not in unseen]
     request = await _amended(job, request, reply, said, settled=bool(settled))
+    request, about_rows = await _with_rows(job, request, reply, text) if of_rows else (request, [])
     request = _addressed(request, reply.recipients, text)
     offered = "\n".join(subject for exchange in work.talk for subject in exchange.subjects)
     parts = (part for note in request.typed[len(work.request.typed) :] for part in note.pieces)
@@ -163,12 +176,27 @@ async def read_reply(
     return Reading(
         request,
         tuple({each.key: each for each in (*still_open, *new, *unclear)}.values()),
-        message="\n".join([reply.say.strip(), *hint, *listed]).strip(),
+        message="\n".join([reply.say.strip(), *about_rows, *hint, *listed]).strip(),
         subjects=tuple(subjects),
         unlocked=tuple(sentence for at, sentence in enumerate(own, 1) if at in reply.unlock),
         draft_without=reply.action == "draft_without",
         about=about,
     )
+
+
+async def _with_rows(
+    job: Job, request: Request, reply: ReplyReading, text: str
+) -> tuple[Request, list[str]]:
+    """Also what to tell the author. A row's address must not become a recipient of every mail."""
+    assert request.merge is not None
+    merge, lines = await with_rows_changed(job, request.merge, text)
+    readers = "\n".join(merge.table.cells(merge.address))
+    reply.recipients = [
+        each
+        for each in reply.recipients
+        if each.field != "to" or not stands_in(readers, each.address)
+    ]
+    return request.but(merge=merge), [NO_ROW] if merge == request.merge else lines
 
 
 def _view(job: Job, work: Work, now: Author) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from pipeline.models.bounds import items, letters
 from pipeline.note import LeftOutReason, Note
 from pipeline.notes.addresses import checked_address
 from pipeline.notes.amend import amend, marks, marks_across
+from pipeline.notes.formats import with_places
 from pipeline.notes.recipients import stands_in
 from pipeline.request import Configure, Format, Options, Question, Request, Reschedule, Wanted
 from pipeline.text.quotes import as_typed, contains
@@ -85,6 +86,7 @@ def with_settings(
 ) -> Request:
     """A subject or a sender counts only if it stands in what the author `said`."""
     settings = list(settings)
+    request = with_places(request, _formats(settings), said, later=later)
     if len({each.format for each in _formats(settings)}) > 1:
         request = amend(request, Configure(formats=_formats(settings)))
         settings = [each for each in settings if each.name != "format"]

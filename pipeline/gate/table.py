@@ -1,6 +1,6 @@
 """Whether a table means one message each: by its fields, by the model, or by asking."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -23,6 +23,13 @@ class TableUse(BaseModel):
     use: Use
     words: str = letters(200)
     private: list[str] = items(20)
+    only_some: bool = False
+
+
+class Ruling(NamedTuple):
+    use: Use
+    private: tuple[int, ...]  # columns
+    only_some: bool  # of the rows
 
 
 def has_fields(table: Table, said: str) -> bool:
@@ -35,10 +42,11 @@ def may_be_readers(table: Table, said: str) -> bool:
     return has_readers or has_fields(table, said) or has("one_each", said)
 
 
-async def ruling(job: Job, table: Table, said: str) -> tuple[Use, tuple[int, ...]]:
-    """Also the private columns. Only the author's own words can ask to write to a table."""
+async def ruling(job: Job, table: Table, said: str) -> Ruling:
+    """Only the author's own words can ask to write to a table."""
     use: Use = "unclear"
     private: tuple[int, ...] = ()
+    only_some = False
     if job.models:
         columns = {header: table.examples(at) for at, header in enumerate(table.headers)}
         given = {"author_words": said, "rows": len(table.rows), "table": columns}
@@ -50,7 +58,9 @@ async def ruling(job: Job, table: Table, said: str) -> tuple[Use, tuple[int, ...
         named = (table.column(name.strip("{}")) for name in reply.private)
         typed = {table.column(name) for name in FIELD.findall(said)}
         private = tuple(at for at in named if at is not None and at not in typed)
-    return "each" if use == "unclear" and has_fields(table, said) else use, private
+        only_some = reply.only_some
+    use = "each" if use == "unclear" and has_fields(table, said) else use
+    return Ruling(use, private, only_some)
 
 
 def ask_use(table: Table) -> Question:

@@ -1,14 +1,42 @@
 """Several formats at once: a request for each, with the recipients and files that fit it."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 
 from pipeline.errors import UserError
 from pipeline.notes.amend import amend
 from pipeline.notes.files import detached
+from pipeline.notes.recipients import own_words, readdressed
 from pipeline.request import Configure, Format, Options, Readdress, Recipient, Request, Wanted
 from pipeline.text.quotes import contains
 
 _POSTED: tuple[Format, ...] = ("slack", "teams")
+_CHANNEL = re.compile(r"(?<![\w/&])#[^\W\d][\w-]*")
+_NUMBER = re.compile(r"[+(]?\d[\d ().-]{5,18}\d")
+
+
+def with_places(
+    request: Request, wanted: Iterable[Wanted], said: str, *, later: bool = False
+) -> Request:
+    """A channel or a phone number that was given for a format is a recipient, like an address."""
+    places = (
+        Recipient(name=name)
+        for each in wanted
+        if each.format != "email"
+        for name in (_CHANNEL if each.format in _POSTED else _NUMBER).findall(each.readers)
+    )
+    new = [p for p in places if not any(contains(r.name, p.name) for r in request.recipients)]
+    return readdressed(request, new, said, later=later) if new else request
+
+
+def with_channel(request: Request) -> Request:
+    """For a post to nobody: the one channel among the words that say whom and what it is for."""
+    if request.format not in _POSTED or request.formats or request.recipients:
+        return request
+    about = " ".join(note.words("context") for note in request.notes if note.origin == "notes")
+    if len(set(_CHANNEL.findall(about))) != 1:
+        return request
+    return with_places(request, [Wanted(format=request.format, readers=about)], own_words(request))
 
 
 def one_for_each(

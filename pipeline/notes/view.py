@@ -55,7 +55,8 @@ def _columns(request: Request) -> dict[str, Any]:
     examples = {
         n.amended: table.examples(at) for at, n in usable.items() if at != request.merge.address
     }
-    return {"columns": lines_of(usable.values()), "examples": examples}
+    gaps = [note.amended for at, note in usable.items() if request.merge.has_gap(at)]
+    return {"columns": lines_of(usable.values()), "examples": examples, "gaps": gaps}
 
 
 def lines_of(notes: Iterable[Note]) -> list[str]:

@@ -7,7 +7,10 @@ from pipeline.request import Options, Request
 from pipeline.style.guide import Rules, Style
 from pipeline.style.manners import FORMATS, PRESETS, SIZES, bundled, tones_in
 
-ONE_OF_SEVERAL = "Write only this format: {}. The others asked for are written separately."
+ONE_OF_SEVERAL = (
+    "Write only this format: {}. The others asked for are written separately, "
+    "so leave out what is meant only for their readers."
+)
 # The checks catch these, and naming them to the writer costs tokens on every draft.
 _STOCK = bundled("default.toml")["banned"]
 

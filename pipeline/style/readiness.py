@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pipeline.author import Author
 from pipeline.draft import SIGN_OFF, Draft
 from pipeline.findings import SUBJECT, Check, Finding
+from pipeline.notes.columns import is_field
 from pipeline.request import Options, Request
 from pipeline.style import faults, signoff
 from pipeline.style.chatter import find_chatter
@@ -136,6 +137,8 @@ def _tone(it: _Reading) -> Iterator[Fault]:
 def _placeholder(it: _Reading) -> Iterator[Fault]:
     for place, text, own in passages(it.draft):
         for span in faults.placeholders(text, it.notes):
+            if is_field(it.request, span):
+                continue
             yield Fault(
                 span, f"{span} is a placeholder. What should it say?", place, blocks=not own
             )

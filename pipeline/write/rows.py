@@ -9,9 +9,11 @@ from pipeline.notes.addresses import checked_address
 from pipeline.notes.table import address_in
 from pipeline.table import FIELD, Cells, Merge, Table
 from pipeline.text.markup import plain_text
-from pipeline.text.wordlists import pattern
+from pipeline.text.wordlists import is_a, pattern
 
 _STAND_IN = r"{blank}|\?+|#(?:N/A|[A-Z/0]+[!?])|null|undefined|(?-i:NaN)|\{\{.*\}\}"
+_NAME_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_MOST_NAME_WORDS = 4
 _MAY_BE_MARKUP = re.compile(r"[*_~`|\[\]]|^[#>]")
 _WEB_ADDRESS = re.compile(r"https?://[^\s*`|\[\]()]+(?<![_~])")
 
@@ -65,7 +67,10 @@ def filled(table: Table, template: Draft, row: Row) -> Draft:
 
     def cell(found: re.Match[str]) -> str:
         column = table.column(found[1])
-        return found[0] if column is None else row.cells[column]
+        if column is None:
+            return found[0]
+        value = row.cells[column]
+        return _first_name(value) if table.asks_first_name(found[1]) else value
 
     body, markdown = FIELD.sub(cell, template.body), template.markdown
     cells = (row.cells[at] for at in used_columns(table, template))
@@ -78,6 +83,19 @@ def filled(table: Table, template: Draft, row: Row) -> Draft:
         sentences=(Sentence(text=body, before=""),),
         markdown=markdown,
     )
+
+
+def _first_name(name: str) -> str:
+    """The whole cell, unless it is plainly one person's name with a first name in it."""
+    family, comma, given = name.partition(", ")
+    words = (given if comma and " " not in family and not given.isupper() else name).split()
+    if not (words and all(map(_NAME_WORD.fullmatch, words))) or len(words) > _MOST_NAME_WORDS:
+        return name
+    first = words[0]
+    is_formal = len(first) < 2 or (len(first) == 2 and first.isupper() and not name.isupper())
+    if is_formal or is_a("title", first.lower()) or any(is_a("no_person", word) for word in words):
+        return name
+    return first.title() if name.islower() or name.isupper() else first
 
 
 def _valid(cell: str) -> str:

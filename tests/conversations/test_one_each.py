@@ -179,7 +179,8 @@ async def test_the_card_counts_the_mails_as_they_go(chat, monkeypatch):
         wanted, deadline = f"so far: {len(chat.smtp.mails) - 1}", time.monotonic() + 5
         while len(chat.smtp.mails) > 1 and time.monotonic() < deadline:
             if wanted in chat.thread_text(notes):
-                return counts.append(wanted)
+                counts.append(wanted)
+                break
             time.sleep(0.02)
 
     chat.smtp.before_reply = look_at_the_card

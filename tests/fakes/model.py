@@ -18,6 +18,7 @@ ROLES = {
     "GateReply": "gate",
     "FileUses": "files",
     "TableUse": "table",
+    "RowChanges": "rows",
     "Transcript": "picture",
     "Letter": "write",
     "ReplyReading": "reply",

@@ -3,7 +3,7 @@ import pytest
 from pipeline.steps import Answer, Edit, PutBack
 from pipeline.text.markup import plain_body
 from pipeline.write.rows import checked_rows, filled
-from tests.fakes.model import letter
+from tests.fakes.model import letter, reading
 
 TABLE = (
     "Name\tEmail\tPrice\tMargin\n"
@@ -134,3 +134,79 @@ async def test_past_the_limit_or_with_two_tables_it_refuses(thread, each):
     assert not each.calls
     second = "\n\nEmail\tWho\ndi@example.com\tDi\ned@example.com\tEd"
     assert "two tables" in (await thread.notes(NOTES + second)).message
+
+
+def row_changes(**changes):
+    return {"skip": [], "only": [], "restore": [], "cells": []} | changes
+
+
+def sendable(thread):
+    return [address[:2] for address, text in mails(thread).items() if text.startswith("Hi ")]
+
+
+@pytest.mark.parametrize("chosen", [{"skip": [3, 99]}, {"only": [1, 2]}])
+async def test_the_notes_can_ask_for_some_of_the_rows(thread, each, chosen):
+    ruling = {"use": "each", "words": "tell these customers", "private": [], "only_some": True}
+    each.script("table", ruling)
+    each.script("rows", row_changes(**chosen))
+    await thread.notes(NOTES.replace("customers", "customers, if they pay over $80"))
+    assert sendable(thread) == ["an", "bo"] and thread.work.request.merge.skipped == (3,)
+
+
+async def test_a_reply_takes_rows_out_and_puts_them_back_in_any_words(thread, each):
+    await thread.notes(NOTES)
+    template = thread.body
+    each.script("reply", reading(action="approve", changes_rows=True))
+    each.script("rows", row_changes(skip=[2]))
+    turn = await thread.reply("send it, but Bo has left")
+    assert (turn.status, sendable(thread), thread.body) == ("draft", ["an", "cy"], template)
+    each.script("reply", reading(changes_rows=True))
+    each.script("rows", row_changes(restore=[2]))
+    await thread.reply("he is back")
+    assert sendable(thread) == ["an", "bo", "cy"]
+
+
+async def test_a_corrected_address_is_for_its_row_alone_and_outlives_an_edit(thread, each):
+    await thread.notes(NOTES)
+    new = {"field": "to", "name": "", "address": "robert@example.com"}
+    each.script("reply", reading(changes_rows=True, recipients=[new]))
+    each.script("rows", row_changes(cells=[{"row": 2, "column": "Email", "value": new["address"]}]))
+    turn = await thread.reply("Bo is at robert@example.com now")
+    assert "Row 2: Email is now “robert@example.com”" in turn.message
+    assert sendable(thread) == ["an", "ro", "cy"] and not thread.work.request.recipients
+    await thread.notes(NOTES.replace("their price", "the price"))
+    assert sendable(thread) == ["an", "ro", "cy"]
+
+
+@pytest.mark.parametrize(
+    ("row", "column", "value"),
+    [(2, "Email", "spy@example.com"), (2, "Email", "bert@example.com"), (2, "Price", "$9"),
+     (0, "Price", "$95"), (2, "Cost", "$95"), (2, "Price", "")],
+)  # fmt: skip
+async def test_a_cell_changes_only_to_the_authors_own_words(thread, each, row, column, value):
+    await thread.notes(NOTES)
+    before = mails(thread)
+    each.script("reply", reading(changes_rows=True))
+    each.script("rows", row_changes(cells=[{"row": row, "column": column, "value": value}]))
+    turn = await thread.reply("Bo pays $95 and is at ro.bert@example.com")
+    assert mails(thread) == before and "I changed no row" in turn.message
+
+
+async def test_the_writer_is_told_which_columns_have_gaps(thread, each):
+    await thread.notes(NOTES.replace("$90", "") + "\n\t\t$195\t")
+    assert next(call for call in each.calls if call.role == "write").given["gaps"] == ["{{Price}}"]
+
+
+async def test_a_field_can_give_just_the_first_name(thread, each):
+    greeted = {
+        "Ada Wu": "Ada", "priya nair": "Priya", "TOM BAKER": "Tom", "Okafor, Helen": "Helen",
+        "Anne-Marie O'Neil": "Anne-Marie", "DeShawn Cole": "DeShawn", "Bo": "Bo",
+    }  # fmt: skip
+    whole = ("Dr Amit Shah", "J. R. Hart", "Tom & Lucy Baker", "Al and Jo", "Nook Ltd", "Li, MD")
+    greeted |= {name: name for name in (*whole, "Sam Ray, Jr")}
+    each.script("write", letter(BODY.replace("{{Name}}", "{{Name:first}}"), "Your price"))
+    rows = "".join(f"\n{name}\tp{n}@example.com\t$5\t1%" for n, name in enumerate(greeted))
+    turn = await thread.notes(NOTES + rows)
+    assert not thread.checked.findings
+    greetings = [text.split("\n")[0] for text in mails(thread).values()][3:]
+    assert turn.status == "draft" and greetings == [f"Hi {name}," for name in greeted.values()]
