@@ -234,9 +234,11 @@ DAYS = [
         r"(?P<day>\d\d?) ?[日号일]", iso_date),
     (rf"{_ON}\b(?P<year>\d{{4}})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?![\d])", iso_date),
     (rf"{_ON}{_ALONE}(?<!:){_DAY}(?:\.? | of | de |[-/])?{_MONTH}"
-        rf"(?! \d\d?\b(?![:.]\d| ?[ap]m)){_YEAR}", named_date),
+        rf"(?! \d\d?\b(?![:.]\d| ?[ap]m| ?(?:[-–]|to) ?\d)){_YEAR}", named_date),
     (rf"{_ON}\b{_MONTH}\.?[-/ ]?(?:the )?{_DAY}{_NOT_MEASURED}{_YEAR}", named_date),
     (rf"{_ON}{_ALONE}{_FIRST}(?P<mark>[-.]){_SECOND}(?P=mark)(?P<year>20\d\d)\b", numeric_date),
+    (rf"(?:(?<=\b(?:bis|zum|vom|den) )|(?<=\ba[mb] )){_FIRST}(?P<mark>\.){_SECOND}\.(?!\d)",
+        numeric_date),
     (
         rf"{_ON}{_ALONE}{_FIRST}(?P<mark>/){_SECOND}(?:/(?P<year>\d{{4}}|\d\d))?(?![\w/%])",
         numeric_date,

@@ -33,6 +33,7 @@ def one(text, author=MIRA):
         ("the 15th", "Monday, March 15"),
         ("in 2 weeks", "March 23"),
         ("apr 5-9", "April 5 to April 9"),
+        ("bis 31.3. bitte", "bis zum 31. März 2027"),
         ("2pm", "14:00"),
         ("9:30", "9:30 in the morning"),
         ("9-11am", "between 9:00 and 11:00"),
@@ -110,3 +111,8 @@ def test_any_text_gives_values_that_are_in_it_and_apart(text):
     assert all(text[value.start : value.end] == value.text != "" for value in values)
     assert all(a.end <= b.start for a, b in pairwise(values))
     assert all(same_value(value, value) for value in values)
+
+
+@pytest.mark.parametrize("text", ["17 april 10-4", "17 April 10 to 4", "open 17 Apr 9–5"])
+def test_hours_after_a_day_are_not_its_date(text):
+    assert find_values(text, MIRA)[0].meaning == date(2027, 4, 17)
