@@ -52,6 +52,7 @@ class Thread:
     on_preview: Show | None = None
     outcome: Outcome = field(default_factory=lambda: Outcome("refused"))
     turns: list[Turn] = field(default_factory=list)
+    family: tuple[Outcome, ...] = ()  # where this is a further format: all of the drafts
 
     async def start(self, notes: str, options: Options | None = None) -> None:
         self.outcome = Outcome("refused")
@@ -91,7 +92,8 @@ class Thread:
             )
 
     def _siblings(self) -> list["Thread"]:
-        return [replace(self, outcome=each, turns=[]) for each in self.outcome.siblings]
+        family = (self.outcome, *self.outcome.siblings)
+        return [replace(self, outcome=each, turns=[], family=family) for each in family[1:]]
 
     async def _share(self, was: Outcome, others: list["Thread"], *, corrections_only: bool) -> None:
         if not (was.work and self.outcome.work):
@@ -136,8 +138,10 @@ class Thread:
         )
 
     async def _take(self, step: Step, *, may_mean_sibling: bool = False) -> None:
+        own = self.outcome.work and self.outcome.work.request.format
+        drafts = (each.work for each in (*self.family, *self.outcome.siblings))
         history = History.of(self.outcome.versions, NEVER_SENT).but(
-            siblings=tuple(each.work.request.format for each in self.outcome.siblings if each.work),
+            siblings=tuple(w.request.format for w in drafts if w and w.request.format != own),
             may_mean_sibling=may_mean_sibling,
         )
         turn = await self.pipeline.advance(

@@ -26,7 +26,7 @@ from pipeline.models.bounds import items, letters
 from pipeline.note import Kept, Origin
 from pipeline.notes.amend import amend, marks
 from pipeline.notes.formats import with_channel
-from pipeline.notes.recipients import own_words, readdressed, stands_in
+from pipeline.notes.recipients import NUMBER, own_words, readdressed, stands_in
 from pipeline.notes.view import ranges, request_view
 from pipeline.prompts import load_prompt
 from pipeline.request import (
@@ -42,7 +42,7 @@ from pipeline.request import (
 from pipeline.style.guide import Style
 from pipeline.style.message_types import GENERAL, route
 from pipeline.text.plural import count
-from pipeline.text.quotes import as_typed
+from pipeline.text.quotes import as_typed, swap
 from pipeline.work import Plan
 
 
@@ -119,7 +119,7 @@ async def ask_gate(
         request = _with_something_to_say(request, reply)
     chosen = [a for a in request.amendments if a.later and not isinstance(a, Add | Mark | Replace)]
     request = _addressed(request, reply.recipients)
-    request = with_channel(with_settings(request, reply.settings, own_words(request, "private")))
+    request = with_channel(with_settings(request, _settings(reply), own_words(request, "private")))
     request, unclear = scheduled(request, reply.send_at, job.author, own_words(request))
     request, which = with_earlier(request, earlier) if earlier else (request, ())
     request = amend(request, *chosen)  # what the author asked for since their first message stands
@@ -209,6 +209,16 @@ def _with_something_to_say(request: Request, reply: GateReply) -> Request:
     ids = named.intersection(note.id for note in given[1:] or given)
     notes = (note for note in request.typed if note.id in ids)
     return amend(request, *(mark for note in notes for mark in marks(note, "", "fact")))
+
+
+def _settings(reply: GateReply) -> list[Setting]:
+    """A reader with a phone number is known by that, also where a format names them."""
+    settings = [each.model_copy() for each in reply.settings]
+    for person in (each for each in reply.recipients if NUMBER.fullmatch(each.address)):
+        for setting in (each for each in settings if each.name == "format"):
+            if setting.value.lower().startswith(("sms", "whatsapp")):
+                setting.value = swap(setting.value, person.name, person.address)
+    return settings
 
 
 def _addressed(request: Request, people: Sequence[Addressee]) -> Request:

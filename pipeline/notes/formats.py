@@ -1,18 +1,15 @@
 """Several formats at once: a request for each, with the recipients and files that fit it."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 
 from pipeline.errors import UserError
 from pipeline.notes.amend import amend
 from pipeline.notes.files import detached
-from pipeline.notes.recipients import own_words, readdressed
+from pipeline.notes.recipients import CHANNEL, NUMBER, own_words, readdressed
 from pipeline.request import Configure, Format, Options, Readdress, Recipient, Request, Wanted
 from pipeline.text.quotes import contains
 
 _POSTED: tuple[Format, ...] = ("slack", "teams")
-_CHANNEL = re.compile(r"(?<![\w/&])#[^\W\d][\w-]*")
-_NUMBER = re.compile(r"[+(]?\d[\d ().-]{5,18}\d")
 
 
 def with_places(
@@ -23,7 +20,7 @@ def with_places(
         Recipient(name=name)
         for each in wanted
         if each.format != "email"
-        for name in (_CHANNEL if each.format in _POSTED else _NUMBER).findall(each.readers)
+        for name in (CHANNEL if each.format in _POSTED else NUMBER).findall(each.readers)
     )
     new = [p for p in places if not any(contains(r.name, p.name) for r in request.recipients)]
     return readdressed(request, new, said, later=later) if new else request
@@ -34,7 +31,7 @@ def with_channel(request: Request) -> Request:
     if request.format not in _POSTED or request.formats or request.recipients:
         return request
     about = " ".join(note.words("context") for note in request.notes if note.origin == "notes")
-    if len(set(_CHANNEL.findall(about))) != 1:
+    if len(set(CHANNEL.findall(about))) != 1:
         return request
     return with_places(request, [Wanted(format=request.format, readers=about)], own_words(request))
 

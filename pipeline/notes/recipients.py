@@ -1,5 +1,6 @@
 """Recipients come from the author. Whoever points at an address, code checks where it stands."""
 
+import re
 from collections.abc import Iterable
 from itertools import takewhile
 from typing import get_args
@@ -22,6 +23,8 @@ from pipeline.request import (
 from pipeline.text.quotes import as_typed, contains, find_all
 
 FIELDS: dict[str, RecipientField] = {field: field for field in get_args(RecipientField)}
+CHANNEL = re.compile(r"(?<![\w/&])#[^\W\d][\w-]*")
+NUMBER = re.compile(r"[+(]?\d[\d ().-]{5,18}\d")
 
 
 def own_words(request: Request, *without: Use) -> str:
@@ -52,7 +55,7 @@ def readdressed(
 ) -> Request:
     """Adds those who stand in what the author `said`. Any other address is only offered."""
     add, offer = [], []
-    for person in people:
+    for person in map(_as_place, people):
         name = as_typed(said, person.name) if "@" not in person.name else ""
         try:
             address = checked_address(person.address) if person.address else ""
@@ -95,6 +98,12 @@ def with_defaults(request: Request, author: Author) -> Request:
     if len(request.recipients) > MAX_RECIPIENTS:
         raise UserError(f"That is more than the limit of {MAX_RECIPIENTS} recipients.")
     return request
+
+
+def _as_place(person: Recipient) -> Recipient:
+    """A model may give a channel or a phone number as the address. Those are kept as names."""
+    is_place = CHANNEL.fullmatch(person.address) or NUMBER.fullmatch(person.address)
+    return person.but(name=person.address, address="") if is_place else person
 
 
 def _is_namesake(person: Recipient, other: Recipient) -> bool:

@@ -1,7 +1,8 @@
 import pytest
 
+from pipeline.thread import Thread
 from pipeline.work import History
-from tests.fakes.model import gate
+from tests.fakes.model import gate, reading
 
 NOTES = "The wifi is down at 7.\nThis is for all@example.com, #general and 07700 900456."
 
@@ -39,3 +40,36 @@ async def test_a_reply_for_one_of_several_drafts_is_read_knowing_of_the_others(t
     await thread.reply("drop the text, just the email", History(siblings=("email",)))
     [call] = [call for call in model.calls if call.role == "reply"]
     assert call.given["other_drafts"] == ["email"] and "discard it" in call.system
+
+
+async def test_a_number_or_a_channel_given_as_an_address_is_no_bad_address(thread, model):
+    people = [
+        {"field": "to", "name": "Kim", "address": "07700 900456"},
+        {"field": "to", "name": "", "address": "#general"},
+    ]
+    model.script("gate", gate(settings=formats("slack", "whatsapp: Kim"), recipients=people))
+    turn = await thread.notes(f"{NOTES} That number is Kim's.")
+    assert [readers(work) for work in (turn.work, *turn.siblings)] == [
+        ["#general"],
+        ["07700 900456"],
+    ]
+
+
+async def test_a_script_reads_a_reply_for_a_further_draft_knowing_of_the_first(thread, model):
+    model.script("gate", gate(settings=formats("email", "sms")))
+    model.script("reply", reading(about=["sms"]))
+    script = Thread(thread.pipeline, thread.author, lambda _: None)
+    await script.start(NOTES)
+    await script.reply("drop the text, just the email")
+    seen = [call.given["other_drafts"] for call in model.calls if call.role == "reply"]
+    assert seen == [["sms"], ["email"]]
+
+
+async def test_each_number_stays_with_the_format_of_its_owner(thread, model):
+    numbers = {"Kim": "07700 900456", "Bo": "07700 900999"}
+    people = [{"field": "to", "name": name, "address": at} for name, at in numbers.items()]
+    model.script("gate", gate(settings=formats("whatsapp: Kim", "sms: Bo"), recipients=people))
+    turn = await thread.notes(f"{NOTES} That number is Kim's, and Bo has 07700 900999.")
+    assert [readers(work) for work in (turn.work, *turn.siblings)] == [
+        [n] for n in numbers.values()
+    ]
