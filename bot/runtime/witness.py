@@ -19,8 +19,10 @@ class Witness:
 
     def __init__(self, database: Database) -> None:
         self.beside = database.file and database.file.with_name(f"{database.file.name}.seen")
-        apart = user_state_path("draftgate") / f"{digest(str(database.url))[:12]}.seen"
-        self._files = [apart, *filter(None, [self.beside])]
+        self._files = [self.beside] if self.beside else []
+        with suppress(RuntimeError):  # there is no home folder
+            name = f"{digest(str(database.url))[:12]}.seen"
+            self._files.append(user_state_path("draftgate") / name)
         self._seen: list[tuple[int, float]] = []  # an event's id, and when
         for file in self._files:
             with suppress(OSError, ValueError):

@@ -79,6 +79,19 @@ async def test_a_restart_leaves_a_waiting_send_alone(office):
     assert is_waiting(office)
 
 
+@pytest.mark.parametrize("home", ["none", "unwritable"])
+async def test_a_server_needs_no_home_folder(sqlite_office, monkeypatch, home):
+    await approved(sqlite_office)
+    monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)  # a bare user id, as containers may have
+    app = await sqlite_office.start(
+        HOME="" if home == "none" else str(sqlite_office.folder / "draftgate.db"),
+        XDG_STATE_HOME="",
+        XDG_CACHE_HOME=str(sqlite_office.folder / "cache"),
+    )
+    await app.idle()
+    assert is_waiting(sqlite_office)
+
+
 async def test_a_backup_that_lacks_nothing_changes_nothing(sqlite_office):
     await approved(sqlite_office)
     back_up(sqlite_office)
