@@ -164,7 +164,7 @@ async def _settled(
         return gate.ask_column(table)
     merge = Merge(table=table, address=picked[0], private=tuple(set(private) - {picked[0]}))
     if only_some:
-        merge = merge.but(skipped=(await with_rows_changed(job, merge, said))[0].skipped)
+        merge, _ = await with_rows_changed(job, merge, said)
     return merge
 
 

@@ -146,11 +146,12 @@ async def read_reply(
     unseen = [quote for quote in reply.put_back if _is_a_guess(request, quote, reply, text)]
     reply.put_back = [quote for quote in reply.put_back if quote not in unseen]
     request = await _amended(job, request, reply, said, settled=bool(settled))
-    request, about_rows = await _with_rows(job, request, reply, text) if of_rows else (request, [])
+    about_rows: list[str] = []
+    if of_rows:
+        request, about_rows = await _with_rows(job, work, request, reply, text)
     request = _addressed(request, reply.recipients, text)
     offered = "\n".join(subject for exchange in work.talk for subject in exchange.subjects)
-    parts = (part for note in request.typed[len(work.request.typed) :] for part in note.pieces)
-    open_words = " ".join(part.text for part in parts if part.use not in ("private", "pasted"))
+    open_words = _open_words(request, work)
     request = with_settings(request, reply.settings, f"{open_words}\n{offered}", later=True)
     request, unclear = scheduled(
         request, reply.send_at, request.clock(now).but(now=now.now), text, later=True
@@ -184,19 +185,28 @@ async def read_reply(
     )
 
 
+def _open_words(request: Request, work: Work) -> str:
+    """Those of the reply that are the author's own, and no secret."""
+    parts = (part for note in request.typed[len(work.request.typed) :] for part in note.pieces)
+    return " ".join(part.text for part in parts if part.use not in ("private", "pasted"))
+
+
 async def _with_rows(
-    job: Job, request: Request, reply: ReplyReading, text: str
+    job: Job, work: Work, request: Request, reply: ReplyReading, text: str
 ) -> tuple[Request, list[str]]:
     """Also what to tell the author. A row's address must not become a recipient of every mail."""
     assert request.merge is not None
-    merge, lines = await with_rows_changed(job, request.merge, text)
+    merge, lines = await with_rows_changed(job, request.merge, text, _open_words(request, work))
     readers = "\n".join(merge.table.cells(merge.address))
-    reply.recipients = [
-        each
+    unplaced = (
+        f"{each.address} is in no row, and I did not add it."
         for each in reply.recipients
-        if each.field != "to" or not stands_in(readers, each.address)
-    ]
-    return request.but(merge=merge), [NO_ROW] if merge == request.merge else lines
+        if each.field == "to" and stands_in(text, each.address)
+        if not stands_in(readers, each.address)
+    )
+    lines = [*([NO_ROW] if merge == request.merge else lines), *unplaced]
+    reply.recipients = [each for each in reply.recipients if each.field != "to"]
+    return request.but(merge=merge), lines
 
 
 def _view(job: Job, work: Work, now: Author) -> dict[str, Any]:

@@ -30,8 +30,10 @@ class RowChanges(BaseModel):
     cells: list[Cell] = items(10)
 
 
-async def with_rows_changed(job: Job, merge: Merge, said: str) -> tuple[Merge, list[str]]:
-    """Also a line for each corrected cell. Its value must stand in what the author `said`."""
+async def with_rows_changed(
+    job: Job, merge: Merge, said: str, sendable: str = ""
+) -> tuple[Merge, list[str]]:
+    """Also a line for each corrected cell. Its value must stand in the `sendable` words."""
     rows = {
         number: " | ".join(cell[:_LONGEST_CELL] for cell in row)
         for number, row in enumerate(merge.table.rows, 1)
@@ -50,7 +52,7 @@ async def with_rows_changed(job: Job, merge: Merge, said: str) -> tuple[Merge, l
     )
     skipped = set(rows) - set(reply.only) if reply.only else set(merge.skipped)
     skipped = (skipped - set(reply.restore)).union(reply.skip).intersection(rows)
-    return _corrected(merge.but(skipped=tuple(sorted(skipped))), reply.cells, said)
+    return _corrected(merge.but(skipped=tuple(sorted(skipped))), reply.cells, sendable)
 
 
 def _corrected(merge: Merge, cells: list[Cell], said: str) -> tuple[Merge, list[str]]:

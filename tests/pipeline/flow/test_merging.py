@@ -192,6 +192,26 @@ async def test_a_cell_changes_only_to_the_authors_own_words(thread, each, row, c
     assert mails(thread) == before and "I changed no row" in turn.message
 
 
+async def test_a_cell_takes_no_words_that_the_reply_keeps_private(thread, each):
+    await thread.notes(NOTES)
+    before, aside = mails(thread), "we could go down to $71"
+    omit = [{"note": 0, "words": aside, "why": "private"}]
+    each.script("reply", reading(changes_rows=True, omit=omit))
+    each.script("rows", row_changes(cells=[{"row": 2, "column": "Price", "value": "$71"}]))
+    await thread.reply(f"Bo pays $95, though {aside}")
+    assert mails(thread) == before
+
+
+async def test_an_address_that_reached_no_row_is_not_put_on_every_mail(thread, each):
+    await thread.notes(NOTES)
+    new = {"field": "to", "name": "", "address": "robert@example.com"}
+    each.script("reply", reading(changes_rows=True, recipients=[new]))
+    each.script("rows", row_changes())
+    turn = await thread.reply("Robert is at robert@example.com now")
+    assert "robert@example.com is in no row" in turn.message
+    assert not thread.work.request.recipients
+
+
 async def test_the_writer_is_told_which_columns_have_gaps(thread, each):
     await thread.notes(NOTES.replace("$90", "") + "\n\t\t$195\t")
     assert next(call for call in each.calls if call.role == "write").given["gaps"] == ["{{Price}}"]
