@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pipeline.errors import UserError
 from pipeline.notes.amend import amend
 from pipeline.notes.files import detached
-from pipeline.notes.recipients import CHANNEL, NUMBER, own_words, readdressed
+from pipeline.notes.recipients import CHANNEL, NUMBER, own_words, readdressed, stands_in
 from pipeline.request import Configure, Format, Options, Readdress, Recipient, Request, Wanted
 from pipeline.text.quotes import contains
 
@@ -22,7 +22,7 @@ def with_places(
         if each.format != "email"
         for name in (CHANNEL if each.format in _POSTED else NUMBER).findall(each.readers)
     )
-    new = [p for p in places if not any(contains(r.name, p.name) for r in request.recipients)]
+    new = [p for p in places if not any(stands_in(r.name, p.name) for r in request.recipients)]
     return readdressed(request, new, said, later=later) if new else request
 
 

@@ -56,7 +56,8 @@ def readdressed(
     """Adds those who stand in what the author `said`. Any other address is only offered."""
     add, offer = [], []
     for person in map(_as_place, people):
-        name = as_typed(said, person.name) if "@" not in person.name else ""
+        is_cut_short = CHANNEL.fullmatch(person.name) and not stands_in(said, person.name)
+        name = "" if "@" in person.name or is_cut_short else as_typed(said, person.name)
         try:
             address = checked_address(person.address) if person.address else ""
         except UserError:

@@ -73,3 +73,20 @@ async def test_each_number_stays_with_the_format_of_its_owner(thread, model):
     assert [readers(work) for work in (turn.work, *turn.siblings)] == [
         [n] for n in numbers.values()
     ]
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [("#sales", []), ("#sales-leads", ["#sales-leads"])],
+)
+async def test_the_start_of_a_channels_name_is_another_channel(thread, model, given, expected):
+    model.script("gate", gate(settings=formats(f"slack: {given}"), recipients=[]))
+    await thread.notes("The wifi is down at 7.\nThat is one for #sales-leads.")
+    assert readers(thread.work) == expected
+
+
+async def test_a_channel_is_added_beside_one_whose_name_starts_the_same(thread, model):
+    first = {"field": "to", "name": "#sales-leads", "address": ""}
+    model.script("gate", gate(settings=formats("slack: #sales-leads, #sales"), recipients=[first]))
+    await thread.notes("The wifi is down at 7.\nThat is one for #sales-leads and #sales.")
+    assert readers(thread.work) == ["#sales-leads", "#sales"]
