@@ -75,7 +75,7 @@ class TeamsChannel(Channel):
         event = event.but(actor=actor)
         if route is None:
             return event
-        if route.kind != "personal" and await self._directory.has_outsiders(route):
+        if route.kind != "personal" and await self._directory.may_have_outsiders(route):
             event = event.but(place=route.place.but(audience="outsiders"))
         return await self._complete_message(event, route) if isinstance(event, Message) else event
 

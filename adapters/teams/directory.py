@@ -70,8 +70,9 @@ class Directory:
         known = await self._routes.direct(person) or await self._routes.seen(person)
         return known is not None and await self.member(room, known.account) is not None
 
-    async def has_outsiders(self, route: Route) -> bool:
-        roster = await self._roster(route)
+    async def may_have_outsiders(self, route: Route) -> bool:
+        if not (roster := await self._roster(route)):  # refused, or it would list the sender
+            return not self._emulator
         return any(self._person(account).standing == "outsider" for account in roster)
 
     async def mentioned(self, mention: Contact, route: Route) -> Contact | None:

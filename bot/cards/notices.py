@@ -104,8 +104,8 @@ def not_shown_card(conversation: Conversation, reason: str) -> Card:
 
 
 def moved_card(message: Message) -> Card:
-    if message.place.audience == "outsiders":
-        why = "That channel is shared with outsiders, so I am continuing here."
+    if message.place.audience == "outsiders" and not message.threadless:
+        why = "That channel may be shared with outsiders, so I am continuing here."
     else:
         why = "Continuing here, where only you can see it."
     quotes = (shortened(message.text, 300),) if message.text.strip() else ()

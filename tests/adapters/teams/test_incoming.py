@@ -133,6 +133,11 @@ async def test_an_outsider_on_a_later_page_of_the_roster_is_noticed(bot, teams):
     assert (await bot.hear(teams.message("hi", to=GENERAL))).place.audience == "outsiders"
 
 
+async def test_a_place_whose_roster_is_refused_may_have_outsiders(bot, teams):
+    teams.lookup_fault = 403
+    assert (await bot.hear(teams.message("hi", to=GENERAL))).place.audience == "outsiders"
+
+
 async def test_a_time_zone_that_does_not_exist_is_unknown(bot, teams):
     message = teams.message("hi") | {"localTimezone": "Pacific Standard Time"}
     assert (await bot.hear(message)).actor.timezone is None
