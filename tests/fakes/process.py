@@ -27,7 +27,12 @@ class Server:
     def __init__(self, environment, folder):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.environment = {"PORT": str(self.port), "PYTHONPATH": IMPORT_PATH, **environment}
+        self.environment = {
+            "PORT": str(self.port),
+            "PYTHONPATH": IMPORT_PATH,
+            "XDG_STATE_HOME": str(Path(folder, "state")),
+            **environment,
+        }
         self.process, self.is_serving = None, False
         self.command, self._folder = SERVE, Path(folder)
         self._log = self._folder / f"server-{self.port}.log"
