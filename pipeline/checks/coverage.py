@@ -16,7 +16,7 @@ _INSTRUCTION = 0.5  # log odds
 
 def uncited(texts: Texts) -> Iterator[Finding]:
     """Where meaning cannot be read, a citation has to do."""
-    cited = {note for sentence in texts.draft.sentences for note in sentence.cites}
+    cited = texts.draft.cited
     for note in texts.reworded_notes if cited else ():
         if note.place not in cited and note.place not in texts.sources.topics:
             yield finding("missing_note", note.text, MISSING, None, [note], doubt=True)

@@ -99,8 +99,7 @@ class Pairing:
     @cached_property
     def _uncited(self) -> set[Passage]:
         """Nor is the rest of a long document or mail, where the draft names the parts it used."""
-        sources = self.texts.sources
-        cited = {note for sentence in self.texts.draft.sentences for note in sentence.cites}
+        sources, cited = self.texts.sources, self.texts.draft.cited
         rest = [each for each in sources.context if each.place not in cited]
         if len(sources.context) <= _LONG_SOURCE or len(rest) == len(sources.context):
             return set()

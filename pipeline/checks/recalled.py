@@ -37,7 +37,7 @@ def with_receipts(draft: Draft, request: Request, author: Author) -> Draft:
 
 
 def cited_passages(texts: Texts) -> list[Passage]:
-    cited = _recalled(texts) & {id_ for each in texts.draft.sentences for id_ in each.cites}
+    cited = _recalled(texts) & texts.draft.cited
     return [each for each in texts.sources.context if each.place in cited] if cited else []
 
 

@@ -83,7 +83,7 @@ def _adopt(request: Request, draft: Draft, index: int) -> tuple[Request, Draft]:
 
 def _let_go(request: Request, draft: Draft, finding: Finding) -> Request:
     """What is missing is listed as left out: the whole note, or just the value that it lacks."""
-    cited = {id_ for sentence in draft.sentences for id_ in sentence.cites}
+    cited = draft.cited
     for note in filter(None, map(request.note, finding.note_ids)):
         part = marks(note, finding.span, "removed", later=True) if note.id in cited else []
         request = amend(request, *part or marks(note, "", "removed", later=True))
