@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from pipeline.author import Author
 from pipeline.gate.labels import with_labels_kept
+from pipeline.gate.readdressing import Addressee, with_addressees
 from pipeline.gate.reading import Reading
 from pipeline.gate.rows import NO_ROW, with_rows_changed
 from pipeline.gate.shapes import (
@@ -26,11 +27,11 @@ from pipeline.notes.amend import amend, is_same, marks, marks_across, next_id, r
 from pipeline.notes.commands import put_back
 from pipeline.notes.files import detached
 from pipeline.notes.read import with_text
-from pipeline.notes.recipients import FIELDS, own_words, readdressed, stands_in
+from pipeline.notes.recipients import stands_in
 from pipeline.notes.view import request_view
 from pipeline.prompts import load_prompt
-from pipeline.request import Answered, Format, Readdress, Recipient, Replace, Request
-from pipeline.text.quotes import as_typed, contains, swap
+from pipeline.request import Answered, Format, Recipient, Replace, Request
+from pipeline.text.quotes import as_typed
 from pipeline.text.wordlists import terms_of
 from pipeline.values import find_values
 from pipeline.work import Command, Work
@@ -44,12 +45,6 @@ class Correction(BaseModel):
     note: int
     old: str = letters(200)
     new: str = letters(200)
-
-
-class Addressee(BaseModel):
-    field: Literal["to", "cc", "bcc", "remove"]
-    name: str = letters(80)
-    address: str = letters(100)
 
 
 class ReplyReading(BaseModel):
@@ -149,7 +144,7 @@ async def read_reply(
     about_rows: list[str] = []
     if of_rows:
         request, about_rows = await _with_rows(job, work, request, reply, text)
-    request = _addressed(request, reply.recipients, text)
+    request = with_addressees(request, reply.recipients, text)
     offered = "\n".join(subject for exchange in work.talk for subject in exchange.subjects)
     open_words = _open_words(request, work)
     request = with_settings(request, reply.settings, f"{open_words}\n{offered}", later=True)
@@ -332,41 +327,8 @@ def _put_back(request: Request, quote: Quote) -> Request:
     return request
 
 
-def _addressed(request: Request, people: Sequence[Addressee], text: str) -> Request:
-    known = [*request.recipients, *request.offered]
-    asked = [(p.field, Recipient(name=p.name, address=p.address)) for p in people]
-    gone = [k for k in known if any(f == "remove" and _is_meant(k, p) for f, p in asked)]
-    added = [person.but(field=FIELDS[field]) for field, person in asked if field != "remove"]
-    # Someone who is a recipient already may be moved, and half of an address may be corrected.
-    vouched = [person.label for person in request.recipients]
-    vouched += [person.label for person in added if any(_corrects(person, g, text) for g in gone)]
-    said = "\n".join([own_words(request), *vouched])
-    # An address that earlier notes only mention is offered, unless this reply names its owner.
-    for person in added:
-        if not stands_in("\n".join([text, *vouched]), person.address):
-            said = said if _is_named(person, request, text) else swap(said, person.address, "")
-    request = amend(request, Readdress(remove=tuple(gone), later=True))
-    return readdressed(request, added, said, later=True)
-
-
-def _is_named(person: Recipient, request: Request, text: str) -> bool:
-    beside = " ".join(note.text for note in request.typed if stands_in(note.text, person.address))
-    names = terms_of(person.name) & terms_of(beside) | terms_of(person.address.partition("@")[0])
-    return not names.isdisjoint(terms_of(text))
-
-
 def _readdresses(request: Request, reply: ReplyReading, text: str) -> bool:
-    return _addressed(request, reply.recipients, text).recipients != request.recipients
-
-
-def _is_meant(known: Recipient, person: Recipient) -> bool:
-    return is_same(known, person) or (not person.address and contains(known.name, person.name))
-
-
-def _corrects(new: Recipient, old: Recipient, text: str) -> bool:
-    halves = zip(new.address.lower().split("@"), old.address.lower().split("@"), strict=False)
-    changed = [half for half, was in halves if half != was]
-    return "@" in old.address and len(changed) == 1 and stands_in(text, changed[0])
+    return with_addressees(request, reply.recipients, text).recipients != request.recipients
 
 
 def _only_talk(request: Request, was: Request) -> bool:
