@@ -58,11 +58,19 @@ def whole(note: Note, use: Use, *, later: bool = False) -> Mark:
 def marks(note: Note, words: str, use: Use, *, later: bool = False) -> list[Mark]:
     """Wherever those words stand in what is kept of the note. Without words: all that is kept."""
     kept = masked(note)
-    spans = [found.span() for found in find_all(kept, words)] if words else _kept_spans(note)
+    spans = _quoted_spans(kept, words) if words else _kept_spans(note)
     return [
         Mark(note=note.id, start=start, words=kept[start:end], use=use, later=later)
         for start, end in spans
     ]
+
+
+def _quoted_spans(kept: str, words: str) -> list[tuple[int, int]]:
+    """A model may quote across the “…” that it is shown where words were left out."""
+    found = [find_all(kept, words)]
+    if not found[0] and "\0" in kept:
+        found = [find_all(kept, part) for part in words.split("…") if part.strip()]
+    return [each.span() for part in found for each in part] if all(found) else []
 
 
 def marks_across(notes: Sequence[Note], words: str, use: Use, *, later: bool = False) -> list[Mark]:

@@ -111,6 +111,19 @@ async def test_a_wish_that_repeats_a_secret_does_not_reach_the_writer(drafted, m
     assert not any("3.8k" in call.user for call in model.calls_to("rework", "write", "fact_review"))
 
 
+async def test_words_quoted_across_a_gap_go_without_the_rest_of_their_note(thread, model):
+    model.script("gate", gate(withhold=[withhold(2, "2271 no sorry", "superseded")]))
+    await thread.notes(
+        "Email Ana\n- start in room six the code is 2271 no sorry 5803 lunch is free"
+    )
+    model.script("reply", reading(omit=[withhold(2, "the code is … 5803", "removed")]))
+
+    await thread.reply("take the code out")
+
+    assert "room six" in thread.body and "lunch is free" in thread.body
+    assert "5803" not in thread.body
+
+
 async def test_an_aside_in_a_reply_is_left_out(drafted, model):
     model.script("reply", reading(add=["parking is free"], omit=[withhold(0, "she is broke")]))
 
