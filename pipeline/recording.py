@@ -82,15 +82,12 @@ class Replay:
         alike = [call for call in self.recording.calls if _same_task(call.purpose, purpose)]
         for call in alike:
             if (call.purpose, call.round) == (purpose, round_):
-                self._unrecorded = [
-                    each
-                    for each in self._unrecorded
-                    if each.notes == purpose.notes or not _same_task(each, purpose)
-                ]
+                self._unrecorded = [p for p in self._unrecorded if not _same_task(p, purpose)]
                 return call.reply
         self._unrecorded.append(purpose)
         # A writer that is dropped leaves no reply. Its successor's stands in until then.
-        return next((c.reply for c in reversed(alike) if c.purpose.notes != purpose.notes), None)
+        successors = (c for c in reversed(alike) if c.purpose != purpose or c.round > round_)
+        return next((call.reply for call in successors), None)
 
     def models(self) -> Models:
         return Models(**dict.fromkeys(Models.__annotations__, _Replayed(self)))

@@ -29,3 +29,9 @@ def test_a_writer_with_no_reply_is_missing_unless_it_was_dropped():
     run = replay(("Letter", KEPT, 0, "later"))
     assert run.reply("Letter", "", ALL) == "later" and run.missing
     assert run.reply("Letter", "", KEPT) == "later" and not run.missing
+
+
+def test_a_writer_that_started_again_on_the_same_notes_was_dropped_too():
+    run = replay(("Letter", KEPT, 1, "later"))
+    assert run.reply("Letter", "", KEPT) == "later" and run.missing
+    assert run.reply("Letter", "", KEPT) == "later" and not run.missing
