@@ -100,6 +100,8 @@ def percent(match: re.Match[str], author: Author) -> Value:
 
 
 def duration(match: re.Match[str], author: Author) -> Value | None:
+    if re.fullmatch(ORDINAL, match[0]) and not match.string.endswith("a ", 0, match.start()):
+        return None  # "the twenty second"
     found = match.groupdict()
     figure = _amount(match).figure if found.get("number") else read_number(match["part"] or "a")[0]
     if figure is None or figure > 100_000:

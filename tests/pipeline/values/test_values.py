@@ -31,6 +31,8 @@ def one(text, author=MIRA):
         ("tmrw", "10 March"),
         ("3/26", "the 26th of March, 2027"),
         ("the 15th", "Monday, March 15"),
+        ("by the twenty second", "22 March"),
+        ("a twenty second clip", "20 seconds"),
         ("in 2 weeks", "March 23"),
         ("apr 5-9", "April 5 to April 9"),
         ("bis 31.3. bitte", "bis zum 31. März 2027"),
