@@ -107,14 +107,16 @@ def _block(lines: Sequence[str], at: int, author: Author, marked: bool) -> Openi
 def _only_the_sender(
     lines: Sequence[str], at: int, end: int, fields: list[_Field], author: Author
 ) -> Opening | None:
-    """Below the notes, a stranger's `From:` with prose straight under it is no shared sender."""
+    """A stranger's `From:` with prose straight under it is no shared sender."""
     if not (fields and fields[0].label.lower() == "from" and fields[0].has_people):
         return None
     below = lines[end] if end < len(lines) else ""
-    between = any(map(str.strip, lines[:at])) and below.strip() and not BULLET.match(below)
     head = _head(fields, author)
-    if not (between and head.sender.address):
+    if not (below.strip() and not BULLET.match(below) and head.sender.address):
         return None
+    if not any(map(str.strip, lines[:at])):  # where options are typed too
+        may_be = head.sender.name and _is_foreign(head, author) and not is_request(below)
+        return Opening(end, head, sure=False) if may_be else None
     # Nobody sends from the address that they are writing to.
     if _is_foreign(head, author) or contains("\n".join(lines[:at]), head.sender.address):
         return Opening(end, head)

@@ -92,6 +92,8 @@ def test_an_attribution_names_the_sender(attribution, mark):
         "call with Ana and Tom\n>> recap to both\n- we ship today",
         "Tell Ana to run\n```\n> npm install\n```",
         "Tell Ana\n--- Agenda ---\nAgenda for 12 March 2027 at 10:30:\nbudget",
+        "From: Billing <billing@brand.example>\nEmail ana@client.example that we ship today",
+        "From: Billing <billing@example.com>\nwe ship today",
         "Email Sam Lee\nHi Sam,\nwe ship today",
     ],
 )
@@ -116,6 +118,12 @@ def test_what_may_be_notes_below_an_unmarked_mail_is_unsure(below):
 
 def test_a_bare_body_that_greets_the_author_is_unsure():
     assert read(f"{NOTES}Hi Sam,\nCan you come?")[1] == ["Hi Sam,", "Can you come?"]
+
+
+def test_a_strangers_from_line_at_the_top_may_open_a_mail():
+    lines = ["From: Ana Diaz <ana@client.example>", "Can you come?", "", "say yes"]
+    _, unsure, mail = read("\n".join(lines))
+    assert (unsure, offers(mail)) == (list(filter(None, lines)), [ANA])
 
 
 def test_the_authors_own_mail_offers_its_readers():
