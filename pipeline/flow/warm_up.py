@@ -2,6 +2,7 @@
 
 import threading
 from datetime import UTC, datetime
+from pathlib import Path
 
 from pipeline.author import Author
 from pipeline.checks.facts import FactChecker
@@ -27,7 +28,8 @@ def warm_up_in_background(style: Style) -> None:
 
 def _warm_up(style: Style) -> None:
     author, plan = Author(now=datetime.now(UTC), timezone="UTC", name="Sam"), Plan()
-    checker = FactChecker(LocalModels(LocalModelSettings.model_construct()))
+    unloaded = LocalModelSettings.model_construct(draftgate_models_dir=Path())  # needs no home
+    checker = FactChecker(LocalModels(unloaded))
     request = read_plainly(read_request(SetNotes(text=_NOTES), author), author, style.types).request
     draft = compose(request, plan, author, style.types)
     checker.verify(draft, request, author)
