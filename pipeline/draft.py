@@ -18,7 +18,7 @@ class Sentence(Frozen):
     text: str
     before: str = " "  # the spacing and list mark in front of it: "", " ", "\n\n", "\n- "
     role: Role = "body"
-    cites: tuple[int, ...] = ()  # note ids; none means that the writer calls it a courtesy
+    cites: tuple[int, ...] = ()  # note ids; a courtesy has none
     own: bool = False  # typed or confirmed by the author: pointed at, never overruled
     replaces: tuple[int, ...] = ()  # for an edit, the notes of the sentences that it was typed over
 

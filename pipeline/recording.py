@@ -15,7 +15,7 @@ from pipeline.frozen import Frozen
 from pipeline.models.base import Completion, Image, Model, ModelError, Shape
 from pipeline.models.roles import Models
 from pipeline.models.schemas import parse_reply
-from pipeline.write.approaches import variant_of
+from pipeline.write.approaches import APPROACHES
 
 # The pace of a hosted model.
 FIRST_TOKEN_SECONDS, TOKENS_A_SECOND, TOKEN_CHARACTERS = 0.6, 60, 4
@@ -31,12 +31,12 @@ class Purpose(Frozen):
     notes: str  # a digest of those that the call saw
 
     @classmethod
-    def of(cls, role: str, system: str, user: str) -> Self:
+    def of(cls, role: str, user: str) -> Self:
         given = json.loads(user)
         notes = json.dumps([given.get(name) for name in ("notes", "later", "thread", "documents")])
         return cls(
             role=role,
-            variant=variant_of(system, given),
+            variant=APPROACHES.index(given.get("approach", "")),
             notes=sha256(notes.encode()).hexdigest()[:8],
         )
 
@@ -75,8 +75,8 @@ class Replay:
         """The calls with no recorded reply, but for those that a recorded call took over from."""
         return list(self._unrecorded)
 
-    def reply(self, role: str, system: str, user: str) -> str | None:
-        purpose = Purpose.of(role, system, user)
+    def reply(self, role: str, user: str) -> str | None:
+        purpose = Purpose.of(role, user)
         round_ = self._rounds[purpose]
         self._rounds[purpose] += 1
         alike = [call for call in self.recording.calls if _same_task(call.purpose, purpose)]
@@ -124,7 +124,7 @@ class _Recorded:
         on_text: Callable[[str], None] | None = None,
         images: Sequence[Image] = (),
     ) -> Completion[Shape]:
-        purpose = Purpose.of(shape.__name__, system, user)
+        purpose = Purpose.of(shape.__name__, user)
         round_ = self.recorder.rounds[purpose]
         self.recorder.rounds[purpose] += 1
         answer = await self.model.ask(system, user, shape, on_text=on_text, images=images)
@@ -152,7 +152,7 @@ class _Replayed:
         on_text: Callable[[str], None] | None = None,
         images: Sequence[Image] = (),
     ) -> Completion[Shape]:
-        reply = self.replay.reply(shape.__name__, system, user)
+        reply = self.replay.reply(shape.__name__, user)
         if reply is None:
             raise ModelError("invalid")
         await asyncio.sleep(FIRST_TOKEN_SECONDS)

@@ -62,7 +62,7 @@ async def _ours(app: App, slack: Any, model: Any, meter: Meter, recording: Recor
 
     def answer(call: Any) -> object:
         meter.watch(call)
-        return replay.reply(call.schema["title"], call.system, call.user) or Fault(400)
+        return replay.reply(call.schema["title"], call.user) or Fault(400)
 
     model.reset()
     for role in ROLES.values():

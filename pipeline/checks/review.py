@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from pipeline.checks.rulings import outcome_of
+from pipeline.checks.rulings import Receipt, outcome_of, receipts
 from pipeline.draft import Draft
 from pipeline.findings import SUBJECT, Check, Finding
 from pipeline.models.base import ModelError
@@ -64,6 +64,7 @@ class Opinions:
     background: tuple[str, ...] = ()  # the words of those that were missing, and not needed
     findings: tuple[Finding, ...] = ()
     checks: tuple[Check, ...] = ()
+    receipts: tuple[Receipt, ...] = ()
 
     def __add__(self, other: "Opinions") -> "Opinions":
         return Opinions(*(mine + vars(other)[name] for name, mine in vars(self).items()))
@@ -97,6 +98,7 @@ async def review_facts(
     outcomes = [(doubt, outcome_of(doubt, quote, draft, request)) for doubt, quote in ruled]
     # A name that recurs is shown once.
     settled = {(doubt.kind, doubt.span) for doubt, outcome in outcomes if outcome != "open"}
+    shown = (each for each, (_, end) in zip(ruled, outcomes, strict=True) if end == "cleared")
     found = _findings(reply, draft, FACT_REVIEW, "fact", "The reviewer")
     label = "Reviewed" if reply.passed else "The review found a fault"
     return chosen, Opinions(
@@ -106,6 +108,7 @@ async def review_facts(
         checks=(
             Check(name=FACT_REVIEW, state="passed" if reply.passed else "failed", label=label),
         ),
+        receipts=tuple(each for ruling in shown for each in receipts(*ruling, draft, request)),
     )
 
 

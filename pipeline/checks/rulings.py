@@ -20,6 +20,7 @@ from pipeline.text.words import stem
 
 # What is "unsaid" does not hold the draft up, and the card lists it.
 Outcome = Literal["open", "cleared", "unsaid"]
+Receipt = tuple[int, int]  # a sentence's place and a note's id
 
 _SHORTEST_QUOTE = 4  # characters, unless it is a figure or the whole of a note
 _WORDS_IN_LABEL = 2
@@ -29,6 +30,16 @@ def outcome_of(doubt: Finding, quote: str, draft: Draft, request: Request) -> Ou
     if doubt.sentence is None:
         return _of_absence(doubt, quote, draft, request)
     return "cleared" if _bears_on(doubt, quote, draft, request) else "open"
+
+
+def receipts(doubt: Finding, quote: str, draft: Draft, request: Request) -> Iterator[Receipt]:
+    """What a ruling that cleared a doubt shows of where a sentence came from."""
+    if doubt.sentence is None:
+        places = _stating(doubt, _quoted_sentences(quote, draft), draft)[:1]
+        yield from ((at, id_) for at in places for id_ in doubt.note_ids)
+    elif not _sentence(draft, doubt.sentence).cites:
+        facts = (note for note in _quoted_notes(quote, request) if note.words("fact"))
+        yield from [(doubt.sentence, note.id) for note in facts][:1]
 
 
 def turned_down(doubts: Sequence[Finding], request: Request) -> Iterator[Finding]:
@@ -45,24 +56,37 @@ def turned_down(doubts: Sequence[Finding], request: Request) -> Iterator[Finding
 
 def _of_absence(doubt: Finding, quote: str, draft: Draft, request: Request) -> Outcome:
     """It is shown in the draft, or owned up to."""
-    sentences = [_sentence(draft, SUBJECT), *draft.sentences]
-    quoted = [
-        s
-        for s in sentences
-        if _stands(quote, s.before + s.text) or _stands(quote, inline_text(s.text))
-    ]
-    if not quoted and _stands(quote, draft.body):  # it runs over several
-        quoted = [s for s in sentences if terms_of(s.text) & terms_of(quote)]
-    # A greeting or a sign-off can obey a note but not state one.
-    stating = (s for s in quoted if s.role not in ("greeting", *SIGN_OFF))
-    missing = terms_of(doubt.span)
-    if any(s.stands_for & {*doubt.note_ids} or terms_of(s.text) & missing for s in stating):
+    quoted = _quoted_sentences(quote, draft)
+    if _stating(doubt, quoted, draft):
         return "cleared"
     # What the author said afterwards may be why it is no longer needed.
     reasons = (
         n for n in request.notes if n.id in doubt.note_ids or n.origin in ("answer", "reply")
     )
     return "unsaid" if quoted or any(_stands(quote, note.text) for note in reasons) else "open"
+
+
+def _quoted_sentences(quote: str, draft: Draft) -> list[int]:
+    sentences = {at: _sentence(draft, at) for at in (SUBJECT, *range(len(draft.sentences)))}
+    quoted = [
+        at
+        for at, s in sentences.items()
+        if _stands(quote, s.before + s.text) or _stands(quote, inline_text(s.text))
+    ]
+    if not quoted and _stands(quote, draft.body):  # it runs over several
+        return [at for at, s in sentences.items() if terms_of(s.text) & terms_of(quote)]
+    return quoted
+
+
+def _stating(doubt: Finding, places: list[int], draft: Draft) -> list[int]:
+    """A greeting or a sign-off can obey a note but not state one."""
+    missing = terms_of(doubt.span)
+    return [
+        at
+        for at in places
+        if (s := _sentence(draft, at)).role not in ("greeting", *SIGN_OFF)
+        if s.stands_for & {*doubt.note_ids} or terms_of(s.text) & missing
+    ]
 
 
 def _bears_on(doubt: Finding, quote: str, draft: Draft, request: Request) -> bool:

@@ -66,7 +66,7 @@ def assemble(
     local_checks = (_qualified(check, opinions) for check in facts.checks)
     checks = (*local_checks, style_check(findings), *opinions.checks)
     return Checked(
-        draft=verified.draft,
+        draft=_with_rulings(verified.draft, opinions),
         findings=tuple(sorted(findings, key=lambda finding: not finding.blocks)),
         checks=beside_review(checks),
         checklist=verified.checklist,
@@ -101,6 +101,16 @@ def defer_to_author(finding: Finding, draft: Draft, waived: tuple[int, ...]) -> 
     return finding.but(blocks=False) if excused or draft.is_own(finding.sentence) else finding
 
 
+def _with_rulings(draft: Draft, opinions: Opinions) -> Draft:
+    """Where code could not find a sentence's note, the reviewer's quote may have shown it."""
+
+    def cited(place: int, sentence: Sentence) -> Sentence:
+        ids = {id_ for at, id_ in opinions.receipts if at == place and not sentence.own}
+        return sentence.but(cites=tuple(sorted({*ids, *sentence.cites}))) if ids else sentence
+
+    return draft.but(sentences=tuple(cited(at, s) for at, s in enumerate(draft.sentences)))
+
+
 def _qualified(check: Check, opinions: Opinions) -> Check:
     is_partial = opinions.background and (check.name, check.state) == ("coverage", "passed")
     return check.but(label="Every note is in, or taken as background") if is_partial else check
@@ -119,13 +129,14 @@ def _verify(job: Job, request: Request, plan: Plan, draft: Draft, plain: bool) -
     if plain:
         findings = (f.but(blocks=False) if f.doubt else f for f in facts.findings)
         facts = facts.but(findings=tuple(findings))
-    style = check_style(draft, request, job.style, plan.message_type)
-    checklist, unready = check_readiness(draft, request, job.author, job.style, plan.message_type)
-    unready += check_template(draft, request, job.author)
     sources = dict(enumerate(facts.sources))
     recalled = {note.id for note in request.notes if note.is_recalled}
     sentences = (_cited(s, sources.get(at, ()), recalled) for at, s in enumerate(draft.sentences))
-    return Verified(draft.but(sentences=tuple(sentences)), facts, (*style, *unready), checklist)
+    draft = draft.but(sentences=tuple(sentences))
+    style = check_style(draft, request, job.style, plan.message_type)
+    checklist, unready = check_readiness(draft, request, job.author, job.style, plan.message_type)
+    unready += check_template(draft, request, job.author)
+    return Verified(draft, facts, (*style, *unready), checklist)
 
 
 def _cited(sentence: Sentence, found: tuple[int, ...], recalled: set[int]) -> Sentence:

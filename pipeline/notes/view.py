@@ -13,12 +13,6 @@ from pipeline.text.days import long_day
 def request_view(request: Request, author: Author) -> dict[str, Any]:
     """The notes keep their layout, so the model reads them as the author laid them out."""
     first = [note for note in request.notes if note.origin in ("notes", "quoted")]
-    put_back = (
-        each.note
-        for each in request.amendments
-        if isinstance(each, Mark) and each.later
-        if each.use == "fact"
-    )
     return {
         "today": long_day(request.written_at),
         "author": author.name,
@@ -34,10 +28,27 @@ def request_view(request: Request, author: Author) -> dict[str, Any]:
         },
         "later": lines_of(_later(request)),
         **_columns(request),
-        "must_say": ranges(sorted({note.id for note in request.facts}.intersection(put_back))),
+        "must_say": ranges(_must_say(request)),
         "subject": request.subject,
         "attached": [attachment.name for attachment in request.attachments],
     }
+
+
+def without_ids(request: Request) -> dict[str, str] | None:
+    """The notes with no ids, where they are all that there is to draw on."""
+    first = [note for note in request.notes if note.origin == "notes"]
+    later = _later(request)
+    if len(first) + len(later) < len(request.notes) or _must_say(request):
+        return None
+    if any(note.words("pasted") for note in request.notes):
+        return None
+    return {"notes": _text(first, ids=False), "later": _text(later, ids=False)}
+
+
+def _must_say(request: Request) -> list[int]:
+    marks = (each for each in request.amendments if isinstance(each, Mark) and each.later)
+    put_back = {each.note for each in marks if each.use == "fact"}
+    return sorted(note.id for note in request.facts if note.id in put_back)
 
 
 def _later(request: Request) -> list[Note]:
@@ -60,15 +71,18 @@ def _columns(request: Request) -> dict[str, Any]:
 
 
 def lines_of(notes: Iterable[Note]) -> list[str]:
+    text = _text(notes, ids=True)
+    return text.split("\n") if text else []
+
+
+def _text(notes: Iterable[Note], *, ids: bool) -> str:
     text, asked = "", ""
     for note in notes:
         question = f"(asked “{note.question}”) " * (note.question not in ("", asked))
         speaker = f"{note.speaker}: " * bool(note.speaker)
-        text, asked = (
-            f"{text}{note.before}{question}[n{note.id}] {speaker}{note.text}",
-            note.question,
-        )
-    return text.lstrip("\n ").split("\n") if text else []
+        tag = f"[n{note.id}] " * ids
+        text, asked = f"{text}{note.before}{question}{tag}{speaker}{note.text}", note.question
+    return text.lstrip("\n ")
 
 
 def ranges(ids: Iterable[int]) -> str:

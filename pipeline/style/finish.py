@@ -35,7 +35,7 @@ def signed(draft: Draft, request: Request, author: Author, sign: str | None = No
     signature, as_asked = _signature(
         in_body if sign is None else sign or in_body or "", request, author
     )
-    if letter and signature and letter[-1].text.rstrip(".!").endswith(f", {signature}"):
+    if letter and _ends_in(letter[-1].text, signature, is_sign=signature == sign and not in_body):
         signature = ""  # a text message that ends in "Thanks, Sam" is signed already
     usual = sign_offs(author)
     closings = {each.closing for each in usual}
@@ -156,6 +156,12 @@ def _signature(sign: str | None, request: Request, author: Author) -> tuple[str,
     if len(lines) > 1 or not is_name(sign, author):
         return (usual, False) if squash(sign) == squash(usual) else (sign, True)
     return (usual if is_letter and author.signature.strip() else sign), False
+
+
+def _ends_in(last: str, signature: str, *, is_sign: bool) -> bool:
+    """With no comma before it, only the writer can tell that a name there is the signature."""
+    before = r"(?<!\w)" if is_sign else ", "
+    return bool(re.search(f"{before}{re.escape(signature.rstrip('.!'))}[.!]*$", last))
 
 
 def _closes(last: Sentence) -> bool:

@@ -1,4 +1,4 @@
-"""The model's writer: a whole message, with its citations and its working."""
+"""The model's writer: a whole message, with its working and, where needed, its citations."""
 
 import re
 from collections.abc import Coroutine, Iterable, Sequence
@@ -10,7 +10,7 @@ from pipeline.draft import SIGN_OFF, Draft, Working
 from pipeline.job import Job
 from pipeline.models.base import ModelError
 from pipeline.models.bounds import items, letters
-from pipeline.notes.view import ranges, request_view
+from pipeline.notes.view import ranges, request_view, without_ids
 from pipeline.preview import Stream
 from pipeline.prompts import load_prompt
 from pipeline.request import Request
@@ -22,11 +22,14 @@ from pipeline.style.signoff import with_name
 from pipeline.style.words import authors_words
 from pipeline.text.markup import inline_text
 from pipeline.text.plural import count
+from pipeline.text.sentences import is_english
 from pipeline.work import Plan
 from pipeline.write.approaches import APPROACHES
 from pipeline.write.citations import read_cited, show_cited
 from pipeline.write.own import keep_own, own_texts
 
+_PROMPTS = ("write", "write_fields")
+_CITING = (*_PROMPTS, "write_cited")
 _STARRED = re.compile(r"(?<![\w*\\])\*(?=[^\s*])[^*\n]+(?<=\S)\*(?![\w*])")
 
 
@@ -48,17 +51,29 @@ def write_variants(
     """Of an earlier draft, the writer sees only the author's own sentences."""
     variants = request.options.variants or job.settings.draftgate_variants
     return [
-        _ask(
-            job,
-            each.prompts,
-            request,
-            plan,
-            earlier,
-            {"approach": each.asks},
-            None if at else stream,
-        )
-        for at, each in enumerate(APPROACHES[:variants])
+        _variant(job, request, plan, earlier, approach, None if at else stream)
+        for at, approach in enumerate(APPROACHES[:variants])
     ]
+
+
+async def _variant(
+    job: Job,
+    request: Request,
+    plan: Plan,
+    earlier: Draft | None,
+    approach: str,
+    stream: Stream | None,
+) -> Letter:
+    """Numbered notes make a model write note by note. So it gets them as typed wherever the
+    checks can find each sentence's source by themselves, which is only in English."""
+    asked, typed = {"approach": approach}, without_ids(request)
+    language = request.options.language or job.author.language or "English"
+    if typed and is_english(" ".join(typed.values())) and "english" in language.lower():
+        letter = await _ask(job, _PROMPTS, request, plan, earlier, asked | typed, stream)
+        if is_english(letter.body):
+            return letter
+        stream = None  # a chat's stream can only grow
+    return await _ask(job, _CITING, request, plan, earlier, asked, stream)
 
 
 async def rework(
@@ -78,8 +93,7 @@ async def rework(
         "working": [line.model_dump() for line in shown.working],
     }
     asked = {"draft": draft, "changed": ranges(changed), "also": also}
-    prompts = ("write_plain", "write_fields", "rework")
-    return await _ask(job, prompts, request, plan, shown, asked, stream)
+    return await _ask(job, (*_CITING, "rework"), request, plan, shown, asked, stream)
 
 
 def as_draft(

@@ -10,6 +10,7 @@ nothing is scripted, the model asks nothing, sets out the notes faithfully and p
 
 import re
 
+from pipeline.notes.split import sentences_of, split_lines
 from tests.fakes.model_server import KEY, Fault, ModelServer
 
 __all__ = ["KEY", "FakeModel", "Fault"]
@@ -37,9 +38,21 @@ _STATES = re.compile(r"^\S+(?: \S+)? (?:is|are|costs?|ships?|goes) ")
 _ADDRESS = re.compile(r"(?:\b(cc|bcc) )?(?:((?:[A-Z]\w+ ?)+) <)?([\w.+-]+@[\w-]+(?:\.[\w-]+)+)")
 
 
+def lines_of(call, key):
+    """With ids. Where the writer got the notes as typed, they count on from 1."""
+    given = call.given.get(key, ())
+    if not isinstance(given, str):
+        return given
+    if key == "notes":
+        notes = (each for line in split_lines(given.split("\n")) for each in sentences_of(line))
+        return [f"[n{at}] {note.text}" for at, note in enumerate(notes, 1)]
+    lines = enumerate(given.splitlines(), len(lines_of(call, "notes")) + 1)
+    return [re.sub(r"^(\(asked “.*?”\) )?", rf"\1[n{at}] ", line) for at, line in lines]
+
+
 def notes_of(call, *keys):
     """The notes that a call was shown, by id."""
-    lines = (line for key in keys or ("notes", "later") for line in call.given.get(key, ()))
+    lines = (line for key in keys or ("notes", "later") for line in lines_of(call, key))
     found = (note for line in lines for note in re.findall(r"\[n(\d+)\] ((?:(?! ?\[n\d).)*)", line))
     return {int(id_): text.strip() for id_, text in found}
 
@@ -139,11 +152,12 @@ def faithful(call, between=" "):
     notes = {id_: text for id_, text in notes_of(call, "notes").items() if id_ not in skipped}
     later = notes_of(call, "later")
     facts = re.findall(
-        r"\[n(\d+)\]", " ".join(line for line in call.given.get("later", ()) if "(asked" in line)
+        r"\[n(\d+)\]", " ".join(line for line in lines_of(call, "later") if "(asked" in line)
     )
     notes |= {id_: text for id_, text in later.items() if str(id_) in facts or _STATES.search(text)}
     notes = notes or notes_of(call, "thread", "notes")
-    body = between.join(f"{_as_sentence(text)} [n{id_}]" for id_, text in notes.items())
+    cites = not isinstance(call.given.get("notes"), str)
+    body = between.join(_as_sentence(text) + f" [n{id_}]" * cites for id_, text in notes.items())
     names = [name for name in call.given.get("to", ()) if "@" not in name] or [
         p["name"] for p in _people(call) if p["name"]
     ]

@@ -4,7 +4,7 @@ import pytest
 
 from pipeline.request import Options, ThreadMessage
 from pipeline.steps import Answer, DraftWithout, PickVariant, SetNotes
-from pipeline.write.approaches import variant_of
+from pipeline.write.approaches import APPROACHES
 from tests.fakes.model import (
     PASS,
     Fault,
@@ -355,7 +355,7 @@ async def test_only_a_notice_that_the_writer_left_unsigned_stays_so(thread, mode
 
 def by_approach(*extras):
     def write(call):
-        extra, written = extras[variant_of(call.system, call.given)], faithful(call)
+        extra, written = extras[APPROACHES.index(call.given.get("approach", ""))], faithful(call)
         return written | {"body": written["body"].replace("\n\nBest", f"{extra}\n\nBest")}
 
     return write
