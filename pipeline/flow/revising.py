@@ -172,9 +172,12 @@ async def _checked(job: Job, work: Work, draft: Draft, reviewed: Checked | None 
 
 async def _without(job: Job, draft: Draft, request: Request, gone: set[int]) -> Draft:
     """The draft as its next writer may see it: with no sentence that rests on what is left out."""
+    is_untraced = bool(gone.difference(*(each.stands_for for each in draft.sentences)))
     for at in reversed(range(len(draft.sentences))):
         sentence = draft.sentences[at]
-        if gone & sentence.stands_for or await job.leaks(sentence.text, request):
+        # A note that no sentence cites may be paraphrased in one that cites nothing.
+        may_hold = is_untraced and sentence.role == "body" and not (sentence.cites or sentence.own)
+        if may_hold or gone & sentence.stands_for or await job.leaks(sentence.text, request):
             draft = draft.replacing(at).but(working=())
     leaks = await job.leaks(draft.subject, request)
     return draft.but(subject="") if leaks and not draft.is_own(SUBJECT) else draft

@@ -321,10 +321,10 @@ async def test_a_chat_message_is_not_written_again_for_its_format(thread, model)
     assert thread.checked.draft.subject == ""
 
 
-async def test_a_draft_is_written_twice_from_different_prompts(thread, model):
+async def test_each_variant_is_asked_for_in_a_different_way(thread, model):
     await thread.notes(QUOTE)
 
-    assert len({call.system for call in model.calls_to("write")}) == 2
+    assert len({call.user for call in model.calls_to("write")}) == 2
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,88 @@
+"""Who says where a sentence came from: the checks, the reviewer or the writer."""
+
+import pytest
+
+from pipeline.request import Options, ThreadMessage
+from pipeline.steps import LeaveOut
+from tests.fakes.model import PASS, letter
+
+NOTES = "Email bo@example.com\n- the order ships on March 26\n- gate code 5803"
+SHIPS = "Your order ships on March 26."
+
+
+def cites(thread):
+    return {s.text: s.cites for s in thread.checked.draft.sentences if s.role == "body"}
+
+
+async def test_the_writer_gets_own_notes_as_typed_and_the_checks_cite_them(thread, model):
+    model.script("write", letter(f"Hi Bo,\n\nThe gate code is 5803. {SHIPS}\n\nBest,"))
+
+    turn = await thread.notes(NOTES)
+
+    assert {call.given["notes"] for call in model.calls_to("write")} == {NOTES}
+    assert (turn.status, cites(thread)) == ("draft", {"The gate code is 5803.": (3,), SHIPS: (2,)})
+
+
+@pytest.mark.parametrize(
+    ("notes", "fields"),
+    [
+        (f"{NOTES}\n\n> When does it ship?\n> Bo", {}),
+        (NOTES, {"thread": (ThreadMessage(speaker="Ana", text="It was packed today."),)}),
+        (NOTES, {"options": Options(language="German")}),
+        ("Schreib an Bo, dass die Bestellung am 26. März kommt und wir uns darauf freuen", {}),
+    ],
+)
+async def test_the_writer_cites_other_sources_and_other_languages(thread, model, notes, fields):
+    await thread.notes(notes, **fields)
+
+    assert all("[n1]" in call.given["notes"][0] for call in model.calls_to("write"))
+    assert model.calls_to("write")
+
+
+async def test_a_draft_that_comes_in_another_language_is_written_again_to_cite(start, model):
+    german = "Die Bestellung wird am 26. März an Sie verschickt.{} Der Code für das Tor ist 5803.{}"
+
+    def write(call):
+        marks = ("", "") if isinstance(call.given["notes"], str) else ("[n2]", "[n3]")
+        return letter(german.format(*marks))
+
+    model.script("write", write)
+    thread = start(DRAFTGATE_VARIANTS="1")
+
+    await thread.notes(NOTES)
+
+    assert list(cites(thread).values()) == [(2,), (3,)]
+
+
+async def test_the_reviewers_quote_cites_a_paraphrase(thread, model):
+    pause = "Spending must pause, as our budget has dried up completely."
+
+    def review(call):
+        doubts = call.given["drafts"]["1"]["doubts"]
+        quotes = {at: "dried up" if "missing" in doubts[at] else "kitty empty" for at in doubts}
+        return PASS | {"cleared": [{"doubt": int(at), "quote": quotes[at]} for at in doubts]}
+
+    model.script("write", letter(f"Hi Bo,\n\n{SHIPS} {pause}\n\nBest,"))
+    model.script("fact_review", review)
+
+    await thread.notes("- the order ships on March 26\n- budget gone, kitty empty, buy nothing")
+
+    assert cites(thread)[pause] == (2,)
+
+
+async def test_a_paraphrase_of_a_note_that_was_taken_out_reaches_no_writer(thread, model):
+    model.script("write", letter(f"Hi Bo,\n\n{SHIPS} Thanks for bearing with us.\n\nBest,"))
+    await thread.notes("Email bo@example.com\n- the order ships on March 26\n- she waited ages")
+
+    await thread.step(LeaveOut(note=3))
+
+    shown = model.calls_to("rework")[0].given["draft"]["body"]
+    assert SHIPS in shown and "bearing" not in shown
+
+
+async def test_a_name_at_the_end_of_the_last_line_is_not_signed_again(thread, model):
+    model.script("write", letter(f"{SHIPS} Cheers Mira") | {"sign": "Mira"})
+
+    await thread.notes("- the order ships on March 26", options=Options(format="sms"))
+
+    assert thread.body == f"{SHIPS} Cheers Mira"
