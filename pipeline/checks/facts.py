@@ -18,7 +18,7 @@ from pipeline.checks.recalled import without_pointers
 from pipeline.checks.repeats import each_once
 from pipeline.checks.samples import with_sample_leaks
 from pipeline.checks.texts import Sources, Texts
-from pipeline.checks.value_check import check_values
+from pipeline.checks.value_check import check_values, notes_by_value
 from pipeline.draft import Draft
 from pipeline.errors import UserError
 from pipeline.findings import FactReport, Finding
@@ -48,7 +48,7 @@ class FactChecker:
         texts = Texts(draft, Sources(request, author, draft))
         models = self.models if self.models.ready and meaning else None
         findings = find_leaks(texts.written, texts.sources)
-        about_values, worked_out = check_values(texts, coverage=coverage)
+        about_values, worked = check_values(texts, coverage=coverage)
         findings += about_values
         paired = Pairing(texts, Comparison(models))
         if texts.english and meaning:
@@ -64,12 +64,13 @@ class FactChecker:
         checks = as_passed(texts, coverage=coverage)
         if meaning:
             checks.append(support_check(texts, self.models, ran=models is not None))
+        by_value, places = notes_by_value(texts, worked), range(len(draft.sentences))
         return FactReport(
             findings=tuple(findings),
             checks=with_outcomes(checks, findings),
-            sources=tuple(paired.notes_behind(index) for index in range(len(draft.sentences))),
+            sources=tuple(paired.notes_behind(at) or by_value.get(at, ()) for at in places),
             faithfulness=paired.faithfulness() if models and texts.english else None,
-            worked_out=worked_out,
+            worked_out=tuple(worked.lines),
             assumed=assumed_currencies(texts),
             unchecked=self._unchecked(texts, models) if meaning and texts.statements else "",
         )

@@ -16,7 +16,7 @@ from pipeline.checks.passage import Passage
 from pipeline.checks.spellings import Spellings, digits_of
 from pipeline.checks.texts import Texts, finding
 from pipeline.checks.value_index import Placed, ValueIndex, days_of, placed
-from pipeline.checks.working import check_working
+from pipeline.checks.working import Worked, check_working
 from pipeline.findings import SUBJECT, Finding
 from pipeline.text.words import stem
 from pipeline.values import Value
@@ -29,7 +29,7 @@ _MOST_RIVALS = 100
 _COMING_DAYS = range(-1, 8)  # that one word, in any language, can stand for
 
 
-def check_values(texts: Texts, *, coverage: bool) -> tuple[list[Finding], tuple[str, ...]]:
+def check_values(texts: Texts, *, coverage: bool) -> tuple[list[Finding], Worked]:
     """The findings, and the working of each value that was rightly worked out."""
     worked = check_working(texts, texts.draft.working)
     results = ValueIndex(worked.values)
@@ -58,7 +58,25 @@ def check_values(texts: Texts, *, coverage: bool) -> tuple[list[Finding], tuple[
         parts = {part for figure in figures for part in spoken.get(figure, ())}
         unused = [each for each in unused if each.value not in parts]
     findings = [*worked.findings, *_findings(texts, unfounded, unused, coverage=coverage)]
-    return findings, tuple(dict.fromkeys(worked.lines + guessed.lines))
+    lines = list(dict.fromkeys(worked.lines + guessed.lines))
+    return findings, Worked(lines=lines, rests_on=guessed.rests_on | worked.rests_on)
+
+
+def notes_by_value(texts: Texts, worked: Worked) -> dict[int | None, tuple[int, ...]]:
+    """For each sentence with no citation, the first note to give each of its values or operands."""
+    noted: dict[Value, int] = {}
+    for value, note in placed(texts.sources.notes):
+        noted.setdefault(value, note.place or 0)
+    index, results = ValueIndex(noted), ValueIndex(worked.rests_on)
+
+    def notes_for(sentence: Passage) -> Iterator[int]:
+        for value in sentence.firm_values:
+            sources = worked.rests_on[result] if (result := results.twin(value)) else (value,)
+            yield from (noted[twin] for each in sources if (twin := index.twin(each)))
+
+    body = (each for each in texts.written if texts.role(each) == "body")
+    bare = (each for each in body if not texts.draft.sentences[each.place or 0].cites)
+    return {each.place: tuple(sorted(set(notes_for(each)))) for each in bare}
 
 
 def _findings(

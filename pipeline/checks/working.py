@@ -27,9 +27,14 @@ class Worked:
     """What the draft's working adds to the sources."""
 
     values: list[Value] = field(default_factory=list)  # that the draft may give
-    operands: list[Value] = field(default_factory=list)  # that it need not give
+    rests_on: dict[Value, tuple[Value, ...]] = field(default_factory=dict)  # by result
     lines: list[str] = field(default_factory=list)  # for the card
     findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def operands(self) -> list[Value]:
+        """The draft need not give these."""
+        return [value for values in self.rests_on.values() for value in values]
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,7 @@ def check_working(texts: Texts, lines: Sequence[Working], *, exactly: bool = Fal
                 grounds.setdefault(meaning, ground)
             if any(_may_draw_on(ground, each.passage, texts) for each in _in_draft(value, texts)):
                 worked.values.append(value)
-                worked.operands += ground.sources
+                worked.rests_on[value] = worked.rests_on.get(value, ()) + ground.sources
                 worked.lines += [each for each in ground.lines if each not in worked.lines]
                 continue
             if exactly or texts.sources.known.values.bears_out(value):

@@ -54,20 +54,25 @@ async def test_a_draft_that_comes_in_another_language_is_written_again_to_cite(s
     assert list(cites(thread).values()) == [(2,), (3,)]
 
 
-async def test_the_reviewers_quote_cites_a_paraphrase(thread, model):
-    pause = "Spending must pause, as our budget has dried up completely."
+async def test_a_total_cites_the_notes_that_it_adds_up(thread, model):
+    body = "Hi Bo,\n\nFell ash: 680\nGrind stump: 150\nAltogether: 830\n\nBest,"
+    model.script("write", letter(body, "News", working={"830": "680 + 150"}))
 
-    def review(call):
-        doubts = call.given["drafts"]["1"]["doubts"]
-        quotes = {at: "dried up" if "missing" in doubts[at] else "kitty empty" for at in doubts}
-        return PASS | {"cleared": [{"doubt": int(at), "quote": quotes[at]} for at in doubts]}
+    await thread.notes("Email bo@example.com\n- fell ash 680\n- grind stump 150")
 
-    model.script("write", letter(f"Hi Bo,\n\n{SHIPS} {pause}\n\nBest,"))
-    model.script("fact_review", review)
+    assert cites(thread)["Altogether: 830"] == (2, 3)
 
-    await thread.notes("- the order ships on March 26\n- budget gone, kitty empty, buy nothing")
 
-    assert cites(thread)[pause] == (2,)
+async def test_the_reviewers_quote_cites_what_the_checks_could_not(thread, model):
+    offer = "You get 100% back, so nothing of that fee stays with our firm."
+    model.script("write", letter(f"Hi Bo,\n\n{SHIPS} {offer}\n\nBest,"))
+    model.script("fact_review", PASS | {"cleared": [{"doubt": 1, "quote": "the whole"}]})
+
+    await thread.notes(
+        "Email bo@example.com\n- the order ships on March 26\n- refund the whole booking fee"
+    )
+
+    assert cites(thread)[offer] == (3,)
 
 
 async def test_a_paraphrase_of_a_note_that_was_taken_out_reaches_no_writer(thread, model):

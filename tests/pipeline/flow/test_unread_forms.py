@@ -81,7 +81,7 @@ def clearing_all(quote):
 
 
 def write(model, text, working=None):
-    model.script("write", letter(f"Hi Bo,\n\n{text} [n2]\n\nBest,", "News", working=working))
+    model.script("write", letter(f"Hi Bo,\n\n{text}\n\nBest,", "News", working=working))
 
 
 @pytest.mark.parametrize(("notes", "text", "working", "quote"), RIGHT)
