@@ -105,14 +105,15 @@ def _bears_on(doubt: Finding, quote: str, draft: Draft, request: Request) -> boo
         return bool(ids & sentence.stands_for.difference(*others))
     if ids & {*sentence.stands_for, *doubt.note_ids}:
         return True
-    if _is_a_result(doubt, draft) and any(map(_bears_on_sums, texts)):
+    is_wished = any(_stands(quote, note.words("context")) for note in notes)
+    if _is_a_result(doubt, draft) and (is_wished or any(map(_bears_on_sums, texts))):
         return True
     # Nothing ties a label, a translation or sympathy to one note.
     stems = {stem(word) for word in words_of(doubt.span)}
     if sentence.role != "body" or not is_english(sentence.text) or stems & lexicon.FEELINGS:
         return bool(texts)
     # Any other courtesy is occasioned by the author's background and wishes.
-    return bool(stems & lexicon.COURTESY) and any(_stands(quote, n.words("context")) for n in notes)
+    return bool(stems & lexicon.COURTESY) and is_wished
 
 
 def _is_a_result(doubt: Finding, draft: Draft) -> bool:

@@ -38,6 +38,7 @@ _BARE = (
 )
 _AMOUNT = rf"{_BARE}(?: ?(?P<scale>{any_of(SCALES)})\b(?<!grand(?= total)))?"
 _SIGN = r"(?P<minus>(?<=[ (])(?<!\d )(?<!  )[-−]|\bminus )?"
+_DASH_OR_SIGN = re.compile(r"(?<!\S)[-−]$")  # what opens a line may be a list mark or a minus
 _CURRENCY = rf"(?<![a-z])(?P<currency>{any_of(CURRENCIES)})(?![a-z])"
 _CURRENCY_NAMES = CURRENCIES | named(WORDS["maybe_currencies"])
 _CURRENCY_NAME = re.compile(rf"(?<![a-z])(?:{any_of(_CURRENCY_NAMES)})(?![a-z])", re.IGNORECASE)
@@ -77,6 +78,8 @@ def _amount(match: re.Match[str]) -> Value:
     scale = SCALES.get(found.get("scale") or "", 1) * (-1 if found.get("minus") else 1)
     cents = read_number(found["cents"])[0] / 100 if found.get("cents") else 0
     first, *others = [(number + half + cents) * scale for number in read_number(found["number"])]
+    if _DASH_OR_SIGN.search(match.string, max(0, match.start() - 2), match.start()):
+        others.append(-first)
     return Value("count", *match.span(), "", first, tuple(others), figure=first)
 
 

@@ -24,6 +24,8 @@ def check(notes, text):
         ("pay by end of month", "Please pay by 31 March."),
         ("interviews 30th", "The interviews are on Tuesday 30 March."),
         ("free june 15 and 16", "I am free on June 15 or June 16."),
+        ("ask in #lab -80 freezer is full", "Ask in #lab: the -80 freezer is full."),
+        ("the -80 freezer is full", "-80 freezer is full."),
         ("train is at 8.52", "The train is at 08:52."),
         ("move in mar 19, pay the day before", "You move in on 19 March, so pay on 18 March."),
         ("file attached", "The file is attached.\nKim Lee\nBuyer\n555-0142"),

@@ -4,7 +4,7 @@ import pytest
 
 from pipeline.request import Options, ThreadMessage
 from pipeline.steps import LeaveOut
-from tests.fakes.model import PASS, letter
+from tests.fakes.model import PASS, letter, repairs
 
 NOTES = "Email bo@example.com\n- the order ships on March 26\n- gate code 5803"
 SHIPS = "Your order ships on March 26."
@@ -73,6 +73,20 @@ async def test_the_reviewers_quote_cites_what_the_checks_could_not(thread, model
     )
 
     assert cites(thread)[offer] == (3,)
+
+
+async def test_a_quote_that_nothing_ties_to_a_sentence_counts_once_a_repair_cites_it(thread, model):
+    back = "You get 100% back."
+    model.script("write", letter(f"Hi Bo,\n\n{SHIPS} {back}\n\nBest,"))
+    rulings = [{"doubt": 1, "quote": "the whole"}, {"doubt": 2, "quote": "100% back"}]
+    model.script("fact_review", PASS | {"cleared": rulings})
+    model.script("revise", repairs({3: f"{back}[n3]"}))
+
+    turn = await thread.notes(
+        "Email bo@example.com\n- the order ships on March 26\n- refund the whole booking fee"
+    )
+
+    assert (turn.status, cites(thread)[back], thread.checked.revisions) == ("draft", (3,), 1)
 
 
 async def test_a_paraphrase_of_a_note_that_was_taken_out_reaches_no_writer(thread, model):

@@ -7,6 +7,7 @@ from pipeline.checks.rulings import outcome_of
 from pipeline.draft import Working
 from pipeline.findings import Finding
 from pipeline.gate.plain.source import read_source
+from pipeline.notes.amend import amend, marks
 from pipeline.text.sentences import parse_draft
 from tests.fakes.model import PASS, letter, repairs
 
@@ -167,9 +168,14 @@ async def test_a_closing_at_the_end_of_the_paragraph_is_not_cut_off(thread, mode
     assert not model.calls_to("revise")
 
 
-@pytest.mark.parametrize(("quote", "outcome"), [("show total", "cleared"), ("his choice", "open")])
+@pytest.mark.parametrize(
+    ("quote", "outcome"),
+    [("show total", "cleared"), ("what he owes", "cleared"), ("his choice", "open")],
+)
 def test_a_subtotal_is_cleared_by_a_note_on_sums_that_it_does_not_cite(quote, outcome):
-    request = read_source("- ash 680, stump 150\n- show total\n- logs are his choice", SAM)
+    notes = "- ash 680, stump 150\n- show total\n- logs are his choice\n- say what he owes"
+    request = read_source(notes, SAM)
+    request = amend(request, *marks(request.note(4), "", "context"))
     draft = parse_draft("Subtotal: £830").but(working=(Working(value="£830", formula="680 + 150"),))
     doubt = Finding(kind="unsupported", about="fact", span="Subtotal: £830", reason="", sentence=0)
 
