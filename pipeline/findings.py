@@ -17,6 +17,7 @@ class Finding(Frozen):
     note_ids: tuple[int, ...] = ()
     blocks: bool = True
     doubt: bool = False  # a local model's opinion, on which the fact reviewer may rule
+    courtesy: bool = False  # worded as a promise, but more likely politeness: "We'll miss you"
 
 
 class Check(Frozen):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from pipeline.checks import lexicon
 from pipeline.checks.coverage import MISSING, omissions
 from pipeline.checks.exchange import exchanged
 from pipeline.checks.pairing import Pairing
@@ -46,7 +45,8 @@ def _explain(suspicion: Suspicion, paired: Pairing) -> Finding:
         answers = against[0] not in paired.texts.sources.known.clauses
         doubt = asks or answers or not suspicion.signals["denied_outright"]
         return finding(fault, clause.text, OTHERWISE, clause, against, doubt=doubt)
-    promises = lexicon.PROMISE.search(clause.prose)
-    reason = "The notes make no such promise." if promises else NOT_SAID
+    signals = suspicion.signals
+    courtesy = bool(signals["promise"]) and signals["courtesy"] > 0 and not signals["gift"]
+    reason = "The notes make no such promise." if signals["promise"] else NOT_SAID
     related = [note for note in against if note.stems & clause.stems]
-    return finding(fault, clause.text, reason, clause, related, doubt=True)
+    return finding(fault, clause.text, reason, clause, related, doubt=True).but(courtesy=courtesy)

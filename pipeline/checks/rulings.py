@@ -99,10 +99,12 @@ def _bears_on(doubt: Finding, quote: str, draft: Draft, request: Request) -> boo
         return True
     ids = {note.id for note in notes}
     words = doubt.span.lower().replace("’", "'")
+    # A note that no other sentence states may be what this one puts in other words.
+    spare = ids.difference(*(each.stands_for for each in draft.sentences if each is not sentence))
+    if any(note.id in spare and _stands(quote, note.words("fact")) for note in notes):
+        return True
     if lexicon.PROMISE.search(words):
-        # A citation is only the writer's word, and counts here if the note is stated nowhere else.
-        others = (each.stands_for for each in draft.sentences if each is not sentence)
-        return bool(ids & sentence.stands_for.difference(*others))
+        return bool(texts) if doubt.courtesy else bool(spare & sentence.stands_for)
     if ids & {*sentence.stands_for, *doubt.note_ids}:
         return True
     is_wished = any(_stands(quote, note.words("context")) for note in notes)

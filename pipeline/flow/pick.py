@@ -37,6 +37,11 @@ class Candidate:
         """A doubt may yet be cleared, so only a certain fault counts before the score."""
         return not self.verified.leaks, -len(self.verified.faults), self.variant.score
 
+    @property
+    def is_in_style(self) -> bool:
+        """Any other would have to be repaired and reviewed again."""
+        return all(finding.about != "style" for finding in self.verified.findings)
+
 
 async def assess(
     job: Job, request: Request, plan: Plan, writing: asyncio.Task[Letter], earlier: Draft | None
@@ -51,7 +56,7 @@ async def assess(
 async def shortlist(
     job: Job, request: Request, plan: Plan, field: list[asyncio.Task[Candidate]]
 ) -> list[Candidate]:
-    """Those with no certain fault, or else the least faulty one."""
+    """Those that need no repair, or else have no certain fault, or else the least faulty one."""
     pending = set(field)
     while pending and all(candidate.verified.faults for candidate in _arrived(field)):
         _, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
@@ -65,6 +70,7 @@ async def shortlist(
         passed = [candidate for candidate in candidates if candidate.variant.passed]
         span.output = candidates[0].variant
         span.decision = f"{len(passed)} of {count(len(candidates), 'variant')} passed the checks."
+    passed = [candidate for candidate in passed if candidate.is_in_style] or passed
     if job.settings.draftgate_judge and len(passed) > 1:
         return [await _judge(job, request, plan, passed)]
     return passed or candidates[:1]

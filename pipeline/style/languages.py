@@ -30,6 +30,7 @@ class Language:
 LANGUAGES = {code: Language(**row) for code, row in bundled("languages.toml").items()}
 ENGLISH = LANGUAGES["en"]
 GREETING = whole(*(word for each in LANGUAGES.values() for word in each.greetings))
+OTHER_LANGUAGE = whole(*(each.name for each in LANGUAGES.values() if each is not ENGLISH))
 SUBJECT_LABEL = re.compile(
     rf"[*#_ ]*{any_of(word for each in LANGUAGES.values() for word in each.subject)}[* ]*[:：]",
     re.IGNORECASE,

@@ -17,6 +17,7 @@ from pipeline.request import Request
 from pipeline.style.brief import writing_brief
 from pipeline.style.chatter import without_chatter
 from pipeline.style.finish import signed, with_footer, with_subject
+from pipeline.style.languages import OTHER_LANGUAGE
 from pipeline.style.samples import samples_for, usual_sign
 from pipeline.style.signoff import with_name
 from pipeline.style.words import authors_words
@@ -67,13 +68,20 @@ async def _variant(
     """Numbered notes make a model write note by note. So it gets them as typed wherever the
     checks can find each sentence's source by themselves, which is only in English."""
     asked, typed = {"approach": approach}, without_ids(request)
-    language = request.options.language or job.author.language or "English"
-    if typed and is_english(" ".join(typed.values())) and "english" in language.lower():
+    if typed and _is_likely_english(job, request, " ".join(typed.values())):
         letter = await _ask(job, _PROMPTS, request, plan, earlier, asked | typed, stream)
         if is_english(letter.body):
             return letter
         stream = None  # a chat's stream can only grow
     return await _ask(job, _CITING, request, plan, earlier, asked, stream)
+
+
+def _is_likely_english(job: Job, request: Request, notes: str) -> bool:
+    """The gate has yet to say whether a language that the notes name is asked for."""
+    if request.options.language:
+        return "english" in request.options.language.lower() and is_english(notes)
+    usual = (job.author.language or "English").lower()
+    return "english" in usual and is_english(notes) and not OTHER_LANGUAGE.search(notes)
 
 
 async def rework(

@@ -29,6 +29,7 @@ async def test_the_writer_gets_own_notes_as_typed_and_the_checks_cite_them(threa
         (f"{NOTES}\n\n> When does it ship?\n> Bo", {}),
         (NOTES, {"thread": (ThreadMessage(speaker="Ana", text="It was packed today."),)}),
         (NOTES, {"options": Options(language="German")}),
+        (f"{NOTES}\n- he only reads german", {}),
         ("Schreib an Bo, dass die Bestellung am 26. März kommt und wir uns darauf freuen", {}),
     ],
 )
@@ -75,18 +76,28 @@ async def test_the_reviewers_quote_cites_what_the_checks_could_not(thread, model
     assert cites(thread)[offer] == (3,)
 
 
-async def test_a_quote_that_nothing_ties_to_a_sentence_counts_once_a_repair_cites_it(thread, model):
+async def test_a_quote_of_a_note_that_no_sentence_states_clears_a_paraphrase(thread, model):
     back = "You get 100% back."
     model.script("write", letter(f"Hi Bo,\n\n{SHIPS} {back}\n\nBest,"))
     rulings = [{"doubt": 1, "quote": "the whole"}, {"doubt": 2, "quote": "100% back"}]
     model.script("fact_review", PASS | {"cleared": rulings})
-    model.script("revise", repairs({3: f"{back}[n3]"}))
 
     turn = await thread.notes(
         "Email bo@example.com\n- the order ships on March 26\n- refund the whole booking fee"
     )
 
-    assert (turn.status, cites(thread)[back], thread.checked.revisions) == ("draft", (3,), 1)
+    assert (turn.status, cites(thread)[back], thread.checked.revisions) == ("draft", (3,), 0)
+
+
+async def test_a_quote_that_nothing_ties_to_a_sentence_counts_once_a_repair_cites_it(thread, model):
+    follows = "The parcel then leaves our warehouse."
+    model.script("write", letter(f"Hi Bo,\n\n{SHIPS} {follows}\n\nBest,"))
+    model.script("fact_review", PASS | {"cleared": [{"doubt": 1, "quote": "order ships"}]})
+    model.script("revise", repairs({3: f"{follows}[n2]"}))
+
+    turn = await thread.notes("Email bo@example.com\n- the order ships on March 26")
+
+    assert (turn.status, cites(thread)[follows], thread.checked.revisions) == ("draft", (2,), 1)
 
 
 async def test_a_paraphrase_of_a_note_that_was_taken_out_reaches_no_writer(thread, model):

@@ -88,6 +88,35 @@ async def test_a_quote_of_the_sentences_own_note_clears_it_in_any_words(thread, 
     assert (await thread.notes(RELEASE)).status == "draft"
 
 
+@pytest.mark.local_models
+@pytest.mark.parametrize(
+    ("sentence", "status"),
+    [
+        ("We will miss your cakes.", "draft"),
+        ("We will cover the removal van.", "blocked"),
+        ("We'll be happy to keep your desk.", "blocked"),
+    ],
+)
+async def test_politeness_in_the_form_of_a_promise_is_the_reviewers_to_clear(
+    start, model, sentence, status
+):
+    thread = start(DRAFTGATE_LOCAL_MODELS="on")
+    model.script("write", letter(f"Hi Jo,\n\nYour last day is March 26. {sentence}\n\nBest,"))
+    model.script("fact_review", clearing("last day"))
+
+    assert (await thread.notes("Email jo@example.com\n- last day is March 26")).status == status
+    assert model.calls_to("fact_review")[0].given["drafts"]["1"]["doubts"]
+
+
+async def test_a_variant_in_the_house_style_is_taken_before_one_that_needs_a_repair(thread, model):
+    hyped = release(first="We shipped an amazing dark mode.")
+    model.script("write", lambda call: release() if call.given.get("approach") else hyped)
+
+    assert (await thread.notes(RELEASE)).status == "draft"
+    assert len(model.calls_to("fact_review")[0].given["drafts"]) == 1
+    assert FIRST in thread.body and not model.calls_to("revise")
+
+
 async def test_a_dropped_note_is_named_if_the_reviewer_quotes_some_other_sentence(thread, model):
     model.script("write", release(second=""))
     model.script("fact_review", clearing("shipped dark mode"))

@@ -8,7 +8,7 @@ from pipeline.draft import Working
 from pipeline.findings import Finding
 from pipeline.gate.plain.source import read_source
 from pipeline.notes.amend import amend, marks
-from pipeline.text.sentences import parse_draft
+from pipeline.write.citations import read_cited
 from tests.fakes.model import PASS, letter, repairs
 
 RIGHT = [
@@ -176,7 +176,8 @@ def test_a_subtotal_is_cleared_by_a_note_on_sums_that_it_does_not_cite(quote, ou
     notes = "- ash 680, stump 150\n- show total\n- logs are his choice\n- say what he owes"
     request = read_source(notes, SAM)
     request = amend(request, *marks(request.note(4), "", "context"))
-    draft = parse_draft("Subtotal: £830").but(working=(Working(value="£830", formula="680 + 150"),))
+    draft = read_cited("Subtotal: £830\n\nThe logs are up to you.[n3]", "", request)
+    draft = draft.but(working=(Working(value="£830", formula="680 + 150"),))
     doubt = Finding(kind="unsupported", about="fact", span="Subtotal: £830", reason="", sentence=0)
 
     assert outcome_of(doubt, quote, draft, request) == outcome
