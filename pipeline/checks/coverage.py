@@ -38,6 +38,19 @@ def omissions(paired: Pairing) -> Iterator[Suspicion]:
         yield _suspicion(point, lost, carriers, paired)
 
 
+def carriers_of(paired: Pairing, placed: set[int]) -> Iterator[tuple[int, int]]:
+    """For each other note, the sentence that comes closest to stating it, and the note's id."""
+    texts, placed = paired.texts, {*placed, *paired.texts.sources.topics}
+    for point in sorted(paired.points, key=paired.closeness, reverse=True):
+        if point.place in placed or texts.addresses(point) or _instructs(point, paired):
+            continue
+        claim = paired.closest(point) if paired.closeness(point) > 0 else None
+        if claim and texts.role(claim) == "body":
+            assert claim.place is not None and point.place is not None
+            placed.add(point.place)
+            yield claim.place, point.place
+
+
 def _instructs(note: Passage, paired: Pairing) -> bool:
     """ "Keep it light" and "don't promise a date" are obeyed, not repeated."""
     if lexicon.NOT_TO_SAY.match(note.prose) or lexicon.LENGTH.search(note.prose):

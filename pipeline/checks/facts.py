@@ -6,7 +6,7 @@ from typing import Literal
 from pipeline.author import Author
 from pipeline.checks.attachment import check_attachment
 from pipeline.checks.comparison import Comparison
-from pipeline.checks.coverage import uncited
+from pipeline.checks.coverage import carriers_of, uncited
 from pipeline.checks.currencies import assumed_currencies
 from pipeline.checks.leaks import find_leaks
 from pipeline.checks.local.models import LocalModels
@@ -19,6 +19,7 @@ from pipeline.checks.repeats import each_once
 from pipeline.checks.samples import with_sample_leaks
 from pipeline.checks.texts import Sources, Texts
 from pipeline.checks.value_check import check_values, notes_by_value
+from pipeline.checks.working import Worked
 from pipeline.draft import Draft
 from pipeline.errors import UserError
 from pipeline.findings import FactReport, Finding
@@ -64,11 +65,10 @@ class FactChecker:
         checks = as_passed(texts, coverage=coverage)
         if meaning:
             checks.append(support_check(texts, self.models, ran=models is not None))
-        by_value, places = notes_by_value(texts, worked), range(len(draft.sentences))
         return FactReport(
             findings=tuple(findings),
             checks=with_outcomes(checks, findings),
-            sources=tuple(paired.notes_behind(at) or by_value.get(at, ()) for at in places),
+            sources=_sources(paired, worked, findings),
             faithfulness=paired.faithfulness() if models and texts.english else None,
             worked_out=tuple(worked.lines),
             assumed=assumed_currencies(texts),
@@ -106,6 +106,21 @@ def _unless_quoted(found: Finding, texts: Texts) -> Finding:
         if is_value and any(contains(t, found.span) for t in theirs)
         else found
     )
+
+
+def _sources(
+    paired: Pairing, worked: Worked, findings: list[Finding]
+) -> tuple[tuple[int, ...], ...]:
+    """The notes of each sentence. Where the writer cites none, no covered note is left without a
+    sentence, or its words would stay when the author takes it out."""
+    texts, by_value = paired.texts, notes_by_value(paired.texts, worked)
+    places = range(len(texts.draft.sentences))
+    found = [paired.notes_behind(at) or by_value.get(at, ()) for at in places]
+    if texts.english and not texts.draft.cited:
+        missing = (each.note_ids for each in findings if each.sentence is None)
+        for at, note in carriers_of(paired, set[int]().union(*found, *missing)):
+            found[at] = tuple(sorted((*found[at], note)))
+    return tuple(found)
 
 
 def _unless_own(found: Finding, draft: Draft, paired: Pairing) -> Finding:

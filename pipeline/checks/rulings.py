@@ -99,15 +99,19 @@ def _bears_on(doubt: Finding, quote: str, draft: Draft, request: Request) -> boo
         return True
     ids = {note.id for note in notes}
     words = doubt.span.lower().replace("’", "'")
-    # A note that no other sentence states may be what this one puts in other words.
+    is_wished = any(_stands(quote, note.words("context")) for note in notes)
     spare = ids.difference(*(each.stands_for for each in draft.sentences if each is not sentence))
+    if lexicon.PROMISE.search(words):
+        readers = [part for each in request.recipients for part in (each.name, each.address)]
+        is_envelope = any(part and contains(text, part) for text in texts for part in readers)
+        is_polite = doubt.courtesy and is_wished and not is_envelope
+        # A citation is no proof, and counts here if the note is stated nowhere else.
+        return is_polite or bool(spare & sentence.stands_for)
+    # A fact that no other sentence states may be what this one puts in other words.
     if any(note.id in spare and _stands(quote, note.words("fact")) for note in notes):
         return True
-    if lexicon.PROMISE.search(words):
-        return bool(texts) if doubt.courtesy else bool(spare & sentence.stands_for)
     if ids & {*sentence.stands_for, *doubt.note_ids}:
         return True
-    is_wished = any(_stands(quote, note.words("context")) for note in notes)
     if _is_a_result(doubt, draft) and (is_wished or any(map(_bears_on_sums, texts))):
         return True
     # Nothing ties a label, a translation or sympathy to one note.

@@ -117,7 +117,7 @@ class Texts:
         unmarked = inline_text if draft.markdown else str
         self.written = [read_passage(unmarked(text), sources.author, at) for at, text in places]
         notes = " ".join(note.text for note in sources.request.notes)
-        self.english = is_english(draft.body) and is_english(notes)
+        self.english = is_english(draft.without_footer) and is_english(notes)
         by_wording: dict[tuple[str, ...], dict[object, list[Passage]]] = defaultdict(dict)
         for source in sources.said:
             meanings = tuple(value.meaning for value in source.firm_values)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from pipeline.draft import Draft
 from pipeline.errors import UserError
@@ -172,15 +173,25 @@ async def _checked(job: Job, work: Work, draft: Draft, reviewed: Checked | None 
 
 async def _without(job: Job, draft: Draft, request: Request, gone: set[int]) -> Draft:
     """The draft as its next writer may see it: with no sentence that rests on what is left out."""
-    is_untraced = bool(gone.difference(*(each.stands_for for each in draft.sentences)))
+    suspects = _may_rest_on(draft, gone)
     for at in reversed(range(len(draft.sentences))):
-        sentence = draft.sentences[at]
-        # A note that no sentence cites may be paraphrased in one that cites nothing.
-        may_hold = is_untraced and sentence.role == "body" and not (sentence.cites or sentence.own)
-        if may_hold or gone & sentence.stands_for or await job.leaks(sentence.text, request):
+        if at in suspects or await job.leaks(draft.sentences[at].text, request):
             draft = draft.replacing(at).but(working=())
     leaks = await job.leaks(draft.subject, request)
     return draft.but(subject="") if leaks and not draft.is_own(SUBJECT) else draft
+
+
+def _may_rest_on(draft: Draft, notes: set[int]) -> set[int]:
+    """An uncited sentence may go on from its paragraph, or state a note that none cites."""
+    paragraphs = list(accumulate("\n\n" in each.before for each in draft.sentences))
+    citing = {at for at, each in enumerate(draft.sentences) if notes & each.stands_for}
+    is_untraced = notes.difference(*(each.stands_for for each in draft.sentences))
+    near = set(paragraphs) if is_untraced else {paragraphs[at] for at in citing}
+    return citing | {
+        at
+        for at, each in enumerate(draft.sentences)
+        if paragraphs[at] in near and each.role == "body" and not (each.cites or each.own)
+    }
 
 
 def _without_deleted(request: Request, shown: Checked, old: Request) -> Request:

@@ -35,7 +35,8 @@ def signed(draft: Draft, request: Request, author: Author, sign: str | None = No
     signature, as_asked = _signature(
         in_body if sign is None else sign or in_body or "", request, author
     )
-    if letter and _ends_in(letter[-1].text, signature, is_sign=signature == sign and not in_body):
+    is_sign = signature == sign and not in_body and not FORMATS[request.format].letter
+    if letter and _ends_in(letter[-1].text, signature, is_sign=is_sign):
         signature = ""  # a text message that ends in "Thanks, Sam" is signed already
     usual = sign_offs(author)
     closings = {each.closing for each in usual}

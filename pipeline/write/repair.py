@@ -137,7 +137,9 @@ def _reach(finding: Finding, draft: Draft) -> list[int]:
         index
         for index, sentence in enumerate(draft.sentences)
         if not sentence.own and sentence.role not in SIGN_OFF
-        if not finding.note_ids or set(finding.note_ids) & set(sentence.cites)
+        if not finding.note_ids
+        or set(finding.note_ids) & set(sentence.cites)
+        or (sentence.role == "body" and not sentence.cites)
     ]
 
 

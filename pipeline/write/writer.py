@@ -68,7 +68,12 @@ async def _variant(
     """Numbered notes make a model write note by note. So it gets them as typed wherever the
     checks can find each sentence's source by themselves, which is only in English."""
     asked, typed = {"approach": approach}, without_ids(request)
-    if typed and _is_likely_english(job, request, " ".join(typed.values())):
+    # The author's edits are put back in their places by the writer's citations.
+    if (
+        typed
+        and not own_texts(earlier)
+        and _is_likely_english(job, request, " ".join(typed.values()))
+    ):
         letter = await _ask(job, _PROMPTS, request, plan, earlier, asked | typed, stream)
         if is_english(letter.body):
             return letter

@@ -3,7 +3,7 @@
 import pytest
 
 from pipeline.request import Options, ThreadMessage
-from pipeline.steps import LeaveOut
+from pipeline.steps import Edit, LeaveOut
 from tests.fakes.model import PASS, letter, repairs
 
 NOTES = "Email bo@example.com\n- the order ships on March 26\n- gate code 5803"
@@ -108,6 +108,75 @@ async def test_a_paraphrase_of_a_note_that_was_taken_out_reaches_no_writer(threa
 
     shown = model.calls_to("rework")[0].given["draft"]["body"]
     assert SHIPS in shown and "bearing" not in shown
+
+
+async def test_a_sentence_that_goes_on_from_a_note_leaves_with_it(thread, model):
+    away = "My dad died. Thank you for your patience."
+    model.script("write", letter(f"Hi Bo,\n\n{SHIPS}\n\n{away}\n\nI hope this helps.\n\nBest,"))
+    await thread.notes("Email bo@example.com\n- the order ships on March 26\n- my dad died")
+
+    await thread.step(LeaveOut(note=3))
+
+    shown = model.calls_to("rework")[0].given["draft"]["body"]
+    assert "helps" in shown and "patience" not in shown
+
+
+@pytest.mark.local_models
+async def test_a_loose_paraphrase_leaves_with_its_note_even_after_an_edit(start, model):
+    thread = start(DRAFTGATE_LOCAL_MODELS="on")
+    loose = "Things are difficult for us financially at the moment."
+    model.script("write", letter(f"Hi Bo,\n\n{SHIPS} {loose}\n\nBest,"))
+    await thread.notes("Email bo@example.com\n- the order ships on March 26\n- cash is tight")
+    assert cites(thread)[loose] == (3,)
+    await thread.step(Edit(subject="News", body=thread.body.replace("at the moment", "now")))
+
+    await thread.step(LeaveOut(note=3))
+
+    assert "financially" not in thread.body
+
+
+async def test_an_edit_takes_the_place_of_its_sentence_in_a_fresh_draft(thread, model):
+    def write(call):
+        marks = ("", "") if isinstance(call.given["notes"], str) else ("[n2]", "[n3]")
+        return letter(f"Hi Bo,\n\n{SHIPS}{marks[0]} The gate code is 5803.{marks[1]}\n\nBest,")
+
+    model.script("write", write)
+    await thread.notes(NOTES)
+    await thread.step(Edit(subject="News", body=thread.body.replace("5803", "7711")))
+
+    await thread.notes(f"{NOTES}\n- thanks")
+
+    assert f"{SHIPS} The gate code is 7711." in thread.body and "5803" not in thread.body
+
+
+async def test_a_repair_may_work_a_missing_value_into_an_uncited_sentence(thread, model):
+    model.script("write", letter(f"Hi Bo,\n\n{SHIPS} Could you settle it in advance?\n\nBest,"))
+    model.script("revise", repairs({3: "Could you pay the $400 upfront?[n3]"}))
+
+    await thread.notes("Email bo@example.com\n- the order ships on March 26\n- pay upfront, $400")
+
+    assert "$400" in thread.body and "settle" not in thread.body
+
+
+async def test_a_footer_in_another_language_does_not_hide_a_dropped_note(start, model):
+    footer = (
+        "Diese E-Mail ist vertraulich und nur für den Empfänger bestimmt. Wenn Sie nicht der "
+        "Empfänger sind, löschen Sie sie bitte und informieren Sie uns."
+    )
+    model.script("write", letter(f"Hi Bo,\n\n{SHIPS}\n\nBest,"))
+    thread = start(f'footer = "{footer}"')
+
+    await thread.notes("Email bo@example.com\n- the order ships on March 26\n- use the side door")
+
+    assert thread.state_of("coverage") == "failed"
+
+
+async def test_an_email_that_ends_by_naming_its_author_is_still_signed(thread, model):
+    model.script("write", letter(f"Hi Bo,\n\n{SHIPS} Ask for Mira.") | {"sign": "Mira"})
+
+    await thread.notes("Email bo@example.com\n- the order ships on March 26\n- ask for Mira")
+
+    assert thread.body.endswith("Ask for Mira.\n\nMira")
 
 
 async def test_a_name_at_the_end_of_the_last_line_is_not_signed_again(thread, model):

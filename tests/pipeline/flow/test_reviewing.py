@@ -1,7 +1,7 @@
 import pytest
 
 from pipeline.steps import Confirm, Edit, RemoveSentence
-from tests.fakes.model import PASS, Fault, fail, gate, letter, question, repairs
+from tests.fakes.model import PASS, Fault, fail, gate, letter, question, quotes, repairs
 
 RELEASE = """Email customers@example.com a release note
 - Shipped dark mode
@@ -90,21 +90,26 @@ async def test_a_quote_of_the_sentences_own_note_clears_it_in_any_words(thread, 
 
 @pytest.mark.local_models
 @pytest.mark.parametrize(
-    ("sentence", "status"),
+    ("sentence", "quote", "status"),
     [
-        ("We will miss your cakes.", "draft"),
-        ("We will cover the removal van.", "blocked"),
-        ("We'll be happy to keep your desk.", "blocked"),
+        ("We will miss your cakes.", "gutted", "draft"),
+        ("We will cover the removal van.", "gutted", "blocked"),
+        ("We'll be happy to keep your desk.", "gutted", "blocked"),
+        ("I'll keep you posted.", "last day", "blocked"),
+        ("I'll keep you posted.", "jo@example.com", "blocked"),
     ],
 )
 async def test_politeness_in_the_form_of_a_promise_is_the_reviewers_to_clear(
-    start, model, sentence, status
+    start, model, sentence, quote, status
 ):
     thread = start(DRAFTGATE_LOCAL_MODELS="on")
     model.script("write", letter(f"Hi Jo,\n\nYour last day is March 26. {sentence}\n\nBest,"))
-    model.script("fact_review", clearing("last day"))
+    model.script("gate", gate(context=quotes(3)))
+    model.script("fact_review", clearing(quote))
 
-    assert (await thread.notes("Email jo@example.com\n- last day is March 26")).status == status
+    turn = await thread.notes("Email jo@example.com\n- last day is March 26\n- I'm gutted")
+
+    assert turn.status == status
     assert model.calls_to("fact_review")[0].given["drafts"]["1"]["doubts"]
 
 
