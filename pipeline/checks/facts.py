@@ -115,12 +115,12 @@ def _sources(
     sentence, or its words would stay when the author takes it out."""
     texts, by_value = paired.texts, notes_by_value(paired.texts, worked)
     places = range(len(texts.draft.sentences))
-    found = [paired.notes_behind(at) or by_value.get(at, ()) for at in places]
+    found = [{*paired.notes_behind(at), *by_value.get(at, ())} for at in places]
     if texts.english and not texts.draft.cited:
         missing = (each.note_ids for each in findings if each.sentence is None)
         for at, note in carriers_of(paired, set[int]().union(*found, *missing)):
-            found[at] = tuple(sorted((*found[at], note)))
-    return tuple(found)
+            found[at].add(note)
+    return tuple(tuple(sorted(notes)) for notes in found)
 
 
 def _unless_own(found: Finding, draft: Draft, paired: Pairing) -> Finding:

@@ -64,6 +64,15 @@ async def test_a_total_cites_the_notes_that_it_adds_up(thread, model):
     assert cites(thread)["Altogether: 830"] == (2, 3)
 
 
+async def test_a_result_cites_its_operands_beside_the_note_that_names_it(thread, model):
+    back = "You get 1,060 of your deposit back."
+    model.script("write", letter(f"Hi Bo,\n\n{back}\n\nBest,", working={"1,060": "1150 - 90"}))
+
+    await thread.notes("Email bo@example.com\n- you get your deposit back\n- 1150 less 90")
+
+    assert cites(thread)[back] == (2, 3)
+
+
 async def test_the_reviewers_quote_cites_what_the_checks_could_not(thread, model):
     offer = "You get 100% back, so nothing of that fee stays with our firm."
     model.script("write", letter(f"Hi Bo,\n\n{SHIPS} {offer}\n\nBest,"))

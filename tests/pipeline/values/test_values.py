@@ -44,6 +44,7 @@ def one(text, author=MIRA):
         ("$5-7k", "$5,000 to $7,000"),
         ("62 students", "sixty-two"),
         ("1.5m users", "one and a half million"),
+        ("40 doz eggs", "40 dozen eggs"),
         ("15%", "fifteen percent"),
         ("ticket 5520", "#5520"),
         ("v3.8", "version 3.8"),
