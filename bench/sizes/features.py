@@ -51,7 +51,8 @@ class Scene:
 def _citing(fact: Fact, call: Any) -> Any:
     """The scripted writer can state the fact only if a source that it is shown holds it."""
     source = re.search(rf"\[n(\d+)\][^\[]*{re.escape(fact.text)}", call.user)
-    said = f"{fact.text}[n2,{source[1]}]" if source else "I was not shown the fact."
+    said = fact.text if fact.text in call.user else "I was not shown the fact."
+    said += f"[n2,{source[1]}]" if source else ""  # notes that are given as typed have no ids
     return letter(f"Hello,\n\n{said}\n\nBest,", "The warranty")
 
 
