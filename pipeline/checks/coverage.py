@@ -29,7 +29,7 @@ def omissions(paired: Pairing) -> Iterator[Suspicion]:
         near = Vocabulary([paired.sentences[each.place] for each in carriers])
         if words and all(word in near for word in words):
             continue
-        if paired.texts.addresses(point) or _instructs(point, paired):
+        if _is_for_the_writer(point, paired):
             continue
         echoes = paired.compare.echoes(point, [other for _, other in paired.rank(point)])
         lost = [1 - echo for word, echo in zip(point.words, echoes, strict=True) if word in words]
@@ -42,7 +42,7 @@ def carriers_of(paired: Pairing, placed: set[int]) -> Iterator[tuple[int, int]]:
     """For each other note, the sentence that comes closest to stating it, and the note's id."""
     texts, placed = paired.texts, {*placed, *paired.texts.sources.topics}
     for point in sorted(paired.points, key=paired.closeness, reverse=True):
-        if point.place in placed or texts.addresses(point) or _instructs(point, paired):
+        if point.place in placed or _is_for_the_writer(point, paired):
             continue
         claim = paired.closest(point) if paired.closeness(point) > 0 else None
         if claim and texts.role(claim) == "body":
@@ -51,8 +51,10 @@ def carriers_of(paired: Pairing, placed: set[int]) -> Iterator[tuple[int, int]]:
             yield claim.place, point.place
 
 
-def _instructs(note: Passage, paired: Pairing) -> bool:
-    """ "Keep it light" and "don't promise a date" are obeyed, not repeated."""
+def _is_for_the_writer(note: Passage, paired: Pairing) -> bool:
+    """An address, "keep it light" and "don't promise a date" are obeyed, not repeated."""
+    if paired.texts.addresses(note):
+        return True
     if lexicon.NOT_TO_SAY.match(note.prose) or lexicon.LENGTH.search(note.prose):
         return True
     return not note.firm_values and odds_of("instruction", note, paired.compare) > _INSTRUCTION

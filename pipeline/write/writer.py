@@ -83,10 +83,10 @@ async def _variant(
 
 def _is_likely_english(job: Job, request: Request, notes: str) -> bool:
     """The gate has yet to say whether a language that the notes name is asked for."""
-    if request.options.language:
-        return "english" in request.options.language.lower() and is_english(notes)
-    usual = (job.author.language or "English").lower()
-    return "english" in usual and is_english(notes) and not OTHER_LANGUAGE.search(notes)
+    if not request.options.language and OTHER_LANGUAGE.search(notes):
+        return False
+    language = request.options.language or job.author.language or "English"
+    return "english" in language.lower() and is_english(notes)
 
 
 async def rework(
